@@ -1,0 +1,115 @@
+"""The `perceptron-nb` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from perceptron_nb.course import launch, links
+from perceptron_nb.messages import LANGUAGES, InputError, say, speaking
+
+COMMANDS = ("lab", "sync", "links")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows code page lacks Thai, or the minus sign
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] not in (["-h"], ["--help"]):
+        # The command may follow --lang, and `lab` may be left out.
+        at = 2 if words[:1] == ["--lang"] else 1 if words and words[0].startswith("--lang=") else 0
+        words.insert(0, words.pop(at) if words[at:] and words[at] in COMMANDS else "lab")
+    options = _parser().parse_args(words)
+    try:
+        return int(options.action(options))
+    except InputError as error:
+        print(_text(error.__str__, options.lang), file=sys.stderr)
+        return 1
+
+
+def _text(write: Callable[[], str], language: str | None = None) -> str:
+    """A message in the chosen language, or in both if none was chosen."""
+    versions = []
+    for code in [language] if language else LANGUAGES:
+        with speaking(code):
+            versions.append(write())
+    return "\n".join(versions)
+
+
+def _tell(options: argparse.Namespace, key: str, **values: object) -> None:
+    print(_text(partial(say, key, **values), options.lang), flush=True)
+
+
+def _parser() -> argparse.ArgumentParser:
+    def about(name: str) -> str:
+        return _text(partial(say, f"help.{name}")).replace("\n", " / ")
+
+    parser = argparse.ArgumentParser(prog="perceptron-nb", description=about("program"))
+    commands = parser.add_subparsers(required=True)
+
+    def command(name: str, action: Callable[[argparse.Namespace], int]) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=about(name), description=about(name))
+        sub.add_argument("--lang", choices=LANGUAGES, help=about("lang"))
+        sub.set_defaults(action=action)
+        return sub
+
+    lab = command("lab", _lab)
+    lab.add_argument(
+        "folder", nargs="?", type=_folder, default="perceptron-lessons", help=about("lab_folder")
+    )
+    lab.add_argument("--no-browser", action="store_true", help=about("no_browser"))
+    lab.add_argument("--port", type=int, metavar="N", help=about("port"))
+
+    sync = command("sync", _sync)
+    sync.add_argument("folder", nargs="?", type=_folder, default="notebooks", help=about("sync_folder"))
+    for flag in ("check", "accept", "run"):
+        sync.add_argument(f"--{flag}", action="store_true", help=about(flag))
+
+    link = command("links", _links)
+    link.add_argument("repository", nargs="?", help=about("repository"))
+    link.add_argument("--branch", help=about("branch"))
+    link.add_argument("--hub", metavar="URL", help=about("hub"))
+    return parser
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()  # PowerShell passes ~ on as it is
+
+
+def _lab(options: argparse.Namespace) -> int:
+    if options.port is not None and not 0 < options.port < 2**16:
+        raise InputError("cli.port", given=options.port)
+    copied, kept = launch.copy_lessons(options.folder)
+    _tell(options, "cli.lessons", folder=options.folder.resolve(), copied=copied, kept=kept)
+    launch.open_lab(options.folder, options.lang or "th", not options.no_browser, options.port)
+    return 0
+
+
+def _sync(options: argparse.Namespace) -> int:
+    from perceptron_nb.course import notebook, sync
+
+    open_findings = 0
+    for name in sync.lesson_names(options.folder):
+        for finding in sync.sync(options.folder, name, options.accept, dry_run=options.check):
+            print(_text(finding.__str__, options.lang))
+            open_findings += not finding.settled
+        if options.run and not options.check:
+            for language in LANGUAGES:
+                _tell(options, "sync.running", path=options.folder / language / name)
+                notebook.run(options.folder / language / name)
+    _tell(options, "sync.open" if open_findings else "sync.in_step", count=open_findings)
+    return 1 if open_findings else 0
+
+
+def _links(options: argparse.Namespace) -> int:
+    repository = links.repository(options.repository, options.branch)
+    here = Path("notebooks")  # a teacher's checkout may have lessons of its own
+    for name in launch.notebooks_in(here) or launch.notebooks_in(launch.shipped_lessons()):
+        if options.lang in (None, name.parts[0]):
+            path = (here / name).as_posix()
+            binder, puller = repository.binder(path), repository.nbgitpuller(path, options.hub)
+            print(f"{path}\n  Binder:      {binder}\n  nbgitpuller: {puller}")
+    return 0

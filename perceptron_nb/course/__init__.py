@@ -1,0 +1,1 @@
+"""Running the course: opening the lessons, keeping the languages in step, links."""

@@ -1,0 +1,66 @@
+"""Copying the lessons to a student's folder, and opening them in JupyterLab."""
+
+import os
+import secrets
+from pathlib import Path
+
+from perceptron_nb.messages import InputError
+
+START = "00-start.ipynb"
+
+
+def shipped_lessons() -> Path:
+    """The notebooks: inside the package once it is installed, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """The notebooks under a folder, relative to it, without Jupyter's hidden checkpoints."""
+    found = (path.relative_to(folder) for path in folder.rglob("*.ipynb"))
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.parts))
+
+
+def copy_lessons(folder: Path) -> tuple[int, int]:
+    """Copy the lessons that the folder lacks, and never touch one it has. Gives (copied, kept)."""
+    source, copied = shipped_lessons(), 0
+    names = notebooks_in(source)
+    try:
+        for name in names:
+            target = folder / name
+            if not os.path.lexists(target):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                # An interrupted copy must not leave half a lesson that would then be kept for ever.
+                partial = target.with_name(f".{target.name}.part")
+                partial.write_bytes((source / name).read_bytes())
+                partial.replace(target)
+                copied += 1
+    except OSError as error:
+        raise InputError("cli.folder", folder=folder, reason=error.strerror) from None
+    return copied, len(names) - copied
+
+
+def open_lab(folder: Path, language: str, browser: bool, port: int | None) -> None:
+    """Serve the folder on loopback, behind a token, until the user stops the server."""
+    from jupyterlab.labapp import LabApp
+
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, even if Anaconda registered another
+    options = {
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.open_browser": browser,
+        "LabApp.open_browser": browser,
+        "ServerApp.allow_root": True,  # containers and some WSL set-ups have no other user
+        "LabApp.default_url": f"/lab/tree/{language}/{START}",
+        "ServerApp.default_url": f"/lab/tree/{language}/{START}",
+        "LabApp.extension_manager": "readonly",  # the default one asks the internet
+        **({} if port is None else {"ServerApp.port": port}),
+    }
+    server = LabApp.initialize_server(argv=[f"--{name}={value}" for name, value in options.items()])
+    identity = server.identity_provider
+    if not identity.auth_enabled:  # the user's own Jupyter settings may have switched the token off
+        identity.token, identity.token_generated = secrets.token_hex(24), True
+    # No prompt about Jupyter news over the first lesson, and no check for updates.
+    page = server.web_app.settings.setdefault("page_config_data", {})
+    page.setdefault("disabledExtensions", []).append("@jupyterlab/apputils-extension:announcements")
+    server.start()

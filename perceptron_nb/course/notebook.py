@@ -1,0 +1,48 @@
+"""Reading, running and writing one lesson file."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import nbformat
+
+from perceptron_nb.messages import InputError
+
+Notebook: TypeAlias = Any  # nbformat's NotebookNode, whose fields are not typed
+Cell: TypeAlias = Any
+
+
+def read(path: Path) -> Notebook:
+    try:
+        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise InputError("cli.unreadable", path=path, reason=str(error)[:120]) from None
+
+
+def write(notebook: Notebook, path: Path) -> None:
+    """Replace the file in one move, so that an interruption cannot destroy a lesson."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.part")
+    partial.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
+    partial.replace(path)
+
+
+def run(path: Path) -> None:
+    """Run the notebook from the top and store its outputs, without what differs from run to run."""
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError
+
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    notebook = read(path)
+    client = NotebookClient(notebook, timeout=600, store_widget_state=False, record_timing=False)
+    try:
+        client.execute(cwd=str(path.parent))
+    except CellExecutionError as error:
+        raise InputError("cli.cell_failed", path=path, error=f"{error.ename}: {error.evalue}") from None
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            # The widget died with this kernel. Its still picture is in the output before.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    write(notebook, path)

@@ -1,0 +1,99 @@
+"""A perceptron step in words and numbers, with the line of the rule that it executes."""
+
+import numpy as np
+from markupsafe import Markup
+
+from perceptron_nb.learn.points import Floats
+from perceptron_nb.learn.run import PerceptronRun, Step
+from perceptron_nb.messages import html
+from perceptron_nb.messages.numbers import factor, number, signed, vector
+
+ROUNDING = 1e-12  # a score this small beside its terms is what is left of a tie
+
+
+def explain_step(run: PerceptronRun, step: Step) -> Markup:
+    """The whole caption of a step."""
+    if step.x is None:
+        lines = [html("step.start", w=_weights(run, step.w, step.b)), html("step.no_line")]
+    else:
+        lines = [_visit(run, step, step.x), _prediction(run, step, step.x), *_outcome(run, step, step.x)]
+    return paragraphs(*lines) + _rule(run, step)
+
+
+def paragraphs(*lines: Markup) -> Markup:
+    return Markup('<div class="pn-lines">{}</div>').format(
+        Markup().join(map(Markup("<p>{}</p>").format, lines))
+    )
+
+
+def dot_product(w: Floats, x: Floats) -> str:
+    """w·x written out term by term, if that fits on a line."""
+    return " + ".join(f"{factor(a)}×{factor(b)}" for a, b in zip(w, x, strict=True)) if len(w) <= 3 else "…"
+
+
+def _weights(run: PerceptronRun, w: Floats, b: float) -> str:
+    return f"w = {vector(w)}" + (f", b = {number(b)}" if run.bias else "")
+
+
+def _score_name(run: PerceptronRun) -> str:
+    return "w·x + b" if run.bias else "w·x"
+
+
+def _visit(run: PerceptronRun, step: Step, x: Floats) -> Markup:
+    return html("step.visit", epoch=step.epoch, row=(step.row or 0) + 1, x=vector(x), y=signed(step.y))
+
+
+def _prediction(run: PerceptronRun, step: Step, x: Floats) -> Markup:
+    terms = dot_product(step.w_before, x) + (f" + {factor(step.b_before)}" if run.bias else "")
+    if step.score == 0:
+        reason = "step.tie"
+    elif abs(step.score) < ROUNDING * (np.abs(step.w_before) @ np.abs(x) + abs(step.b_before)):
+        reason = "step.rounded"
+    else:
+        reason = "step.above" if step.score > 0 else "step.below"
+    sums = f"{_score_name(run)} = {terms} = {number(step.score)}"
+    return Markup("{}<br>{}").format(sums, html(reason, prediction=signed(step.prediction)))
+
+
+def _outcome(run: PerceptronRun, step: Step, x: Floats) -> list[Markup]:
+    if step.mistake:
+        sign = "+" if step.y > 0 else "−"
+        update = f"{vector(step.w_before)} {sign} {vector(x)} = " if len(x) <= 3 else ""
+        new_bias = f", b = {number(step.b_before)} {sign} 1 = {number(step.b)}" if run.bias else ""
+        verdict = "step.mistake" if step.prediction != step.y else "step.tie_update"
+        sums = Markup("w<sub>{}</sub> = {}{}{}").format(step.t, update, vector(step.w), new_bias)
+        lines = [Markup("{}<br>{}").format(html(verdict, count=step.t - 1), sums)]
+    else:
+        lines = [html("step.right", t=step.t, w=_weights(run, step.w, step.b).removeprefix("w = "))]
+    if step.k == len(run) - 1:
+        lines.append(html("step.converged" if run.converged else "step.not_converged", epochs=run.n_epochs))
+    elif not step.w.any():
+        lines.append(html("step.no_line"))
+    return lines
+
+
+def _rule(run: PerceptronRun, step: Step) -> Markup:
+    def with_bias(change: str) -> str:
+        return f", {change}" if run.bias else ""
+
+    lines = {
+        "start": html("rule.start", bias=with_bias("b = 0")),
+        "predict": html("rule.predict", score=_score_name(run)),
+        "keep": html("rule.keep"),
+        "add": html("rule.add", bias=with_bias("b ← b + 1")),
+        "subtract": html(
+            "rule.subtract_on_tie" if run.update_on_tie else "rule.subtract", bias=with_bias("b ← b − 1")
+        ),
+        "stop": html("rule.stop"),
+    }
+    if step.k == 0:
+        now = "start"
+    elif step.mistake:
+        now = "add" if step.y > 0 else "subtract"
+    else:
+        now = "stop" if step.k == len(run) - 1 and run.converged else "keep"
+    items = (
+        Markup('<li aria-current="step">{}</li>' if name == now else "<li>{}</li>").format(line)
+        for name, line in lines.items()
+    )
+    return Markup('<ol class="pn-rule">{}</ol>').format(Markup().join(items))

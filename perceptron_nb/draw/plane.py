@@ -1,0 +1,163 @@
+"""Marks on the plane of two features: points, boundaries, half-planes, arrows and labels."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrow, Polygon
+from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
+
+from perceptron_nb.draw.style import COLOUR, GREY, INK, MARKER, PAPER, UNDER
+from perceptron_nb.learn.examples import Examples
+from perceptron_nb.learn.points import Floats, is_sparse
+from perceptron_nb.messages import InputError, say
+from perceptron_nb.messages.numbers import brief, signed
+
+MOST_NUMBERED = 16
+TINT = {+1: 0.2, -1: 0.07}  # unequal, so that the two sides differ in greyscale too
+
+
+def plane_points(examples: Examples) -> Floats:
+    """The examples' two features, as a dense array."""
+    X = examples.X
+    if X.shape[1] != 2:
+        raise InputError("input.two_features", given=X.shape[1])
+    return np.asarray(X.toarray() if is_sparse(X) else X)
+
+
+def draw_examples(ax: Axes, examples: Examples) -> None:
+    """The points with their key and axis names; a few points are numbered as well."""
+    X = plane_points(examples)
+    few = len(X) <= MOST_NUMBERED
+    for sign in (-1, +1):
+        draw_class(ax, X[examples.signs == sign], sign, size=10 if few else 6 if len(X) <= 150 else 4)
+    if few:
+        rows_at = defaultdict(list)
+        for row, point in enumerate(X, start=1):
+            rows_at[tuple(point)].append(str(row))
+        for point, rows in rows_at.items():
+            write(ax, point, brief(",".join(rows), 12), towards=(1, -1), gap=7, size=10, backing=False)
+    draw_key(ax, examples)
+    names = examples.feature_names
+    ax.set_xlabel(f"x₁: {brief(names[0])}" if names else "x₁", parse_math=False)
+    ax.set_ylabel(f"x₂: {brief(names[1])}" if names else "x₂", parse_math=False)
+
+
+def draw_class(ax: Axes, points: Floats, sign: int, size: float) -> None:
+    ax.scatter(*points.T, s=size**2, marker=MARKER[sign], color=COLOUR[sign], alpha=0.85, lw=0, zorder=2)
+
+
+def draw_key(ax: Axes, examples: Examples) -> None:
+    """Which label is +1 and which is −1, above the axes."""
+    signs = [sign for sign in (+1, -1) if sign in examples.signs]
+    handles = [Line2D([], [], ls="", marker=MARKER[s], color=COLOUR[s], ms=9) for s in signs]
+    names = [
+        signed(s) if examples.label(s) == s else f"{signed(s)} = {brief(examples.label(s), 14)}"
+        for s in signs
+    ]
+    key = ax.legend(
+        handles, names, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), borderaxespad=0, handletextpad=0
+    )
+    for text in key.get_texts():
+        text.set_parse_math(False)
+
+
+def square_frame(ax: Axes, points: Floats) -> None:
+    """Equal axes around the points and the origin, so that right angles look right."""
+    low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
+    half = 0.62 * (float((high - low).max()) or 2.0)
+    across, up = (low + high) / 2
+    ax.set(xlim=(across - half, across + half), ylim=(up - half, up + half), aspect="equal")
+    ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
+    ax.axhline(0, color=GREY, lw=0.6, zorder=1)
+    ax.axvline(0, color=GREY, lw=0.6, zorder=1)
+
+
+def corners(ax: Axes) -> Floats:
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
+def cut(polygon: Floats, w: Floats, b: float) -> tuple[Floats, Floats, Floats]:
+    """A convex polygon cut by w·x + b = 0: its positive part, the rest, and the ends of the cut.
+
+    There is no division by a weight, so w = 0 and vertical lines need no special case.
+    """
+    scores = polygon @ w + b
+    positive, rest, ends = [], [], []
+    for i, (p, s) in enumerate(zip(polygon, scores, strict=True)):
+        q, s_next = polygon[(i + 1) % len(polygon)], scores[(i + 1) % len(polygon)]
+        (positive if s > 0 else rest).append(p)
+        if (s > 0) != (s_next > 0):
+            crossing = p + (q - p) * (s / (s - s_next))
+            for part in (positive, rest, ends):
+                part.append(crossing)
+    return np.reshape(positive, (-1, 2)), np.reshape(rest, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
+def draw_boundary(ax: Axes, w: Floats, b: float, ghost: bool = False) -> None:
+    """The line w·x + b = 0 from edge to edge, if it crosses the picture."""
+    ends = cut(corners(ax), w, b)[2]
+    look: dict[str, Any] = {"color": GREY, "lw": 1.8, "ls": "--"} if ghost else {"color": INK, "lw": 2}
+    if len(ends):
+        ax.add_artist(Line2D(ends[:, 0], ends[:, 1], label="ghost" if ghost else "boundary", **look))
+
+
+def draw_half_planes(ax: Axes, w: Floats, b: float) -> None:
+    """Tint each side of the boundary, and name it in its furthest corner."""
+    frame = corners(ax)
+    for sign, part in zip((+1, -1), cut(frame, w, b)[:2], strict=True):
+        if len(part):
+            ax.add_artist(Polygon(part, color=COLOUR[sign], alpha=TINT[sign], lw=0, zorder=UNDER))
+            corner = int(np.argmax(sign * (frame @ w)))
+            inwards = np.sign(frame.mean(axis=0) - frame[corner])
+            name = say("scene.side", sign=signed(sign))
+            write(ax, frame[corner], name, towards=inwards, gap=5, backing=False)
+
+
+def draw_arrow(ax: Axes, tail: Floats, tip: Floats, colour: str, thickness: float = 1.0) -> None:
+    """An arrow whose point ends exactly at the tip. It needs equal axes."""
+    (dx, dy), unit = tip - tail, float(np.ptp(ax.get_xlim())) / 130
+    if dx or dy:
+        head = min(5 * unit, 0.6 * float(np.hypot(dx, dy)))
+        arrow = FancyArrow(
+            *(tail[0], tail[1], dx, dy),
+            width=min(unit * thickness, head / 3),
+            head_length=head,
+            head_width=0.75 * head,
+            length_includes_head=True,
+            color=colour,
+            lw=0,
+            zorder=3,
+        )
+        ax.add_artist(arrow)
+
+
+def draw_visit(ax: Axes, point: Any, mistake: bool) -> None:
+    """A thick ring round a mistake; a thin square round any other point being visited."""
+    marker, size, width = ("o", 21, 2.6) if mistake else ("s", 18, 1.3)
+    ax.add_artist(
+        Line2D([point[0]], [point[1]], marker=marker, ms=size, mew=width, mec=INK, mfc="none", zorder=4)
+    )
+
+
+def write(
+    ax: Axes, point: Any, text: str, towards: Any, gap: float = 5, size: float = 12, backing: bool = True
+) -> None:
+    """A label beside a point, on the side that the direction `towards` points to."""
+    dx, dy = np.asarray(towards) / (np.hypot(*towards) or 1)
+    label = Text(
+        *(point[0], point[1], text),
+        fontsize=size,
+        horizontalalignment="left" if dx > 0.35 else "right" if dx < -0.35 else "center",
+        verticalalignment="bottom" if dy > 0.35 else "top" if dy < -0.35 else "center",
+        transform=offset_copy(ax.transData, ax.get_figure(root=True), gap * dx, gap * dy, units="points"),
+        bbox={"facecolor": PAPER, "alpha": 0.7, "lw": 0, "pad": 1} if backing else None,
+        parse_math=False,
+        clip_on=False,
+        zorder=5,
+    )
+    ax.add_artist(label)

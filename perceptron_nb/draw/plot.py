@@ -1,0 +1,74 @@
+"""A still picture of labelled points, with or without a boundary."""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_nb.draw import plane
+from perceptron_nb.draw.film import Film
+from perceptron_nb.draw.scene import Panel, Scene
+from perceptron_nb.learn.examples import Examples, as_examples
+from perceptron_nb.learn.points import Floats, scores
+from perceptron_nb.messages import InputError, say
+
+
+class Plot(Scene):
+    def __init__(self, examples: Examples, line: tuple[Floats, float] | None) -> None:
+        self.examples, self.line, self.points = examples, line, plane.plane_points(examples)
+        self.few = len(self.points) <= plane.MOST_NUMBERED
+        self.panels = (Panel(400, 410) if self.few else Panel(560, 400),)
+        self.wrong = np.zeros(len(self.points), dtype=bool)
+        if line:
+            self.wrong = (scores(self.points, line[0]) + line[1] > 0) != (examples.signs > 0)
+
+    def still(self, ax: Any) -> None:
+        plane.draw_examples(ax, self.examples)
+        if self.few:
+            plane.square_frame(ax, self.points)
+        else:
+            ax.margins(0.1)
+            ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+        if self.line:
+            plane.draw_half_planes(ax, *self.line)
+            plane.draw_boundary(ax, *self.line)
+            size, width = (21, 2.6) if self.few else (9, 0.8)
+            ax.plot(*self.points[self.wrong].T, "ko", ms=size, mew=width, mfc="none")
+
+    def summary(self) -> str:
+        return say(
+            "scene.points_and_line" if self.line else "scene.points",
+            rows=len(self.points),
+            wrong=self.wrong.sum(),
+        )
+
+
+class Picture:
+    """A scene's first step as a notebook shows it: a PNG, and a line of text that stands for it."""
+
+    def __init__(self, film: Film, k: int = 0) -> None:
+        self.text = film.scene.summary()
+        self.png, self.width, self.height = film.png(k)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
+        return self.png, {"width": self.width, "alt": self.text}
+
+
+def plot(X: Any, y: Any = None, w: Any = None, b: float = 0.0, *, positive: Any = None) -> Picture:
+    """A picture of the points. Given w, it adds the boundary and rings the points that w gets wrong.
+
+    >>> plot([[2, 1], [1, 3]], [1, -1], w=(1, 0))
+    Points: 2. On the wrong side of the line: 1
+    """
+    line = None
+    if w is not None:
+        try:
+            line = (
+                np.asarray_chkfinite(w, dtype=float).reshape(2),
+                np.asarray_chkfinite(b, dtype=float).item(),
+            )
+        except (TypeError, ValueError):
+            raise InputError("input.line") from None
+    return Picture(Film(Plot(as_examples(X, y, positive), line)))

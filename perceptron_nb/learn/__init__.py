@@ -1,0 +1,1 @@
+"""Algorithms: arrays in, a run out. Nothing here draws."""

@@ -1,0 +1,176 @@
+"""A perceptron run: its log of mistakes, and every step rebuilt from that log on demand."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_nb.learn.examples import Examples
+from perceptron_nb.learn.points import Floats, Points, as_points, column_names, is_sparse, lifted, scores
+from perceptron_nb.messages import InputError, say
+from perceptron_nb.messages.numbers import brief, number, vector
+
+BUDGET = 2**18  # floats held for checkpoints, and for one block of a replay
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The state after k visits, and what visit k did. Step 0 has no visit."""
+
+    k: int
+    t: int  # 1 + the mistakes so far: `w` is wₜ
+    w: Floats
+    b: float
+    w_before: Floats
+    b_before: float
+    epoch: int = 0  # counted from 1
+    row: int | None = None  # counted from 0, to index X
+    x: Floats | None = None
+    y: int = 0
+    score: float = 0.0  # with the weights before the visit
+    mistake: bool = False
+
+    @property
+    def prediction(self) -> int:
+        return 1 if self.score > 0 else -1
+
+
+class PerceptronRun:
+    """The result of `perceptron`, and the sequence of its steps: `run[k]` follows k visits."""
+
+    def __init__(
+        self,
+        examples: Examples,
+        points: Points,
+        log: NDArray[np.int64],
+        bias: bool,
+        max_epochs: int,
+        update_on_tie: bool,
+    ) -> None:
+        self.examples, self.bias, self.update_on_tie = examples, bias, update_on_tie
+        self.mistake_steps = log
+        self.mistake_steps.flags.writeable = False
+        self.n_mistakes = len(log)
+        self._points = points  # with a leading 1 if there is a bias
+        self._n, width = points.shape
+        epochs_with_mistakes = (int(log[-1]) - 1) // self._n + 1 if len(log) else 0
+        self.converged = epochs_with_mistakes < max_epochs
+        self.n_epochs = epochs_with_mistakes + self.converged
+
+        # A bounded number of checkpoints makes any step quick to reach.
+        self._stride = max(4096, self.n_mistakes * width // BUDGET + 1)
+        w = low = high = np.zeros(width)
+        self._checkpoints = [w]
+        for first in range(0, self.n_mistakes, self._stride):
+            for path in self._replay(w, first, first + self._stride):
+                w = path[-1].copy()
+                low, high = np.minimum(low, path.min(axis=0)), np.maximum(high, path.max(axis=0))
+            self._checkpoints.append(w)
+        self._bounds = np.array([low, high])
+
+    @property
+    def w(self) -> Floats:
+        """The final weights, without the bias."""
+        return self._split(self._checkpoints[-1])[0]
+
+    @property
+    def b(self) -> float:
+        """The final bias; 0 for a run without one."""
+        return self._split(self._checkpoints[-1])[1]
+
+    def weight_bounds(self) -> Floats:
+        """The least and the greatest value of each weight during the run, as two rows."""
+        return self._bounds[:, self.bias :].copy()
+
+    def weights_after(self, mistakes: int) -> tuple[Floats, float]:
+        """(w, b) after that many mistakes, which is wₜ for t = mistakes + 1."""
+        return self._split(self._after(mistakes))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The label that the final weights give to each row of X."""
+        names, given = self.examples.feature_names, column_names(X)
+        points = as_points(X)
+        if names and given and names != given and sorted(names) == sorted(given):
+            points = np.ascontiguousarray(points[:, [given.index(name) for name in names]])
+        if points.shape[1] != self.examples.X.shape[1]:
+            raise InputError("input.width", trained=self.examples.X.shape[1], given=points.shape[1])
+        return self.examples.labels(
+            scores(lifted(points) if self.bias else points, self._checkpoints[-1]) > 0
+        )
+
+    def __len__(self) -> int:
+        return int(self.n_epochs * self._n + 1)
+
+    def __iter__(self) -> Iterator[Step]:
+        return (self[k] for k in range(len(self)))
+
+    @overload
+    def __getitem__(self, k: int) -> Step: ...
+    @overload
+    def __getitem__(self, k: slice) -> list[Step]: ...
+    def __getitem__(self, k: int | slice) -> Step | list[Step]:
+        if isinstance(k, slice):
+            return [self[i] for i in range(len(self))[k]]
+        if not -len(self) <= k < len(self):
+            raise IndexError(say("input.step", given=k, last=len(self) - 1))
+        k = operator.index(k) % len(self)
+        earlier, so_far = np.searchsorted(self.mistake_steps, [k, k + 1]).tolist()
+        before = self._after(earlier)
+        if k == 0:
+            return Step(0, 1, *self._split(before), *self._split(before))
+        epoch, row = divmod(k - 1, self._n)
+        point = self._points[row : row + 1]
+        x = point.toarray()[0] if is_sparse(point) else point[0]
+        y, mistake = int(self.examples.signs[row]), so_far > earlier
+        return Step(
+            k,
+            so_far + 1,
+            *self._split(before + y * x if mistake else before),
+            *self._split(before),
+            epoch=epoch + 1,
+            row=row,
+            x=self._split(x)[0],
+            y=y,
+            score=float(scores(point, before)[0]),
+            mistake=mistake,
+        )
+
+    def __repr__(self) -> str:
+        outcome = "run.converged" if self.converged else "run.not_converged"
+        weights = f"w = {vector(self.w)}" + (f", b = {number(self.b)}" if self.bias else "")
+        mapping = say(
+            "run.mapping", positive=brief(self.examples.positive), negative=brief(self.examples.negative)
+        )
+        return "\n".join([say(outcome, epochs=self.n_epochs, mistakes=self.n_mistakes), weights, mapping])
+
+    def _split(self, w: Floats) -> tuple[Floats, float]:
+        return w[self.bias :].copy(), float(w[0]) if self.bias else 0.0
+
+    def _after(self, mistakes: int) -> Floats:
+        checkpoint = mistakes // self._stride
+        w = self._checkpoints[checkpoint]
+        for path in self._replay(w, checkpoint * self._stride, mistakes):
+            w = path[-1]
+        return w
+
+    def _replay(self, w: Floats, first: int, last: int) -> Iterator[Floats]:
+        """Blocks of the weights that mistakes first..last lead to; for sparse X, only the last.
+
+        The updates are added in the order of training, so the rounding is the same too.
+        """
+        chosen = (self.mistake_steps[first:last] - 1) % self._n
+        signs = self.examples.signs[chosen]
+        if is_sparse(self._points):
+            updates, w = self._points[chosen], w.copy()
+            np.add.at(w, updates.indices, updates.data * np.repeat(signs, np.diff(updates.indptr)))
+            yield w[None]
+            return
+        size = max(1, BUDGET // len(w))
+        for start in range(0, len(chosen), size):
+            path = self._points[chosen[start : start + size]] * signs[start : start + size, None]
+            path[0] += w
+            w = np.cumsum(path, axis=0, out=path)[-1]
+            yield path

@@ -1,0 +1,59 @@
+"""Living in a Jupyter kernel: staying on its main thread, and closing when a cell runs again."""
+
+import threading
+from collections.abc import Iterator
+from typing import Any
+from weakref import WeakSet
+
+import ipywidgets
+from IPython.core.getipython import get_ipython
+
+_made_in: dict[str, WeakSet[ipywidgets.Widget]] = {}
+
+
+def parts(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """A widget and all that it owns: its children, layouts and styles."""
+    yield widget
+    for part in (
+        *getattr(widget, "children", ()),
+        getattr(widget, "layout", None),
+        getattr(widget, "style", None),
+    ):
+        if part is not None:
+            yield from parts(part)
+
+
+def keep_on_main_thread(widget: ipywidgets.Widget) -> None:
+    """Handle the widget's messages on the main thread, wherever they arrive.
+
+    JupyterLab 4.4 to 4.6 send them to a second thread of ipykernel 7, and matplotlib is not
+    thread-safe. The whole message must move, since handling it also fires IPython's
+    `post_execute`, which draws and closes the figures of whichever cell is running.
+    """
+    kernel = getattr(get_ipython(), "kernel", None)
+    if kernel is None:
+        return
+    handle = widget.comm.handle_msg
+
+    def route(message: dict[str, Any]) -> None:
+        if threading.current_thread() is threading.main_thread():
+            handle(message)
+        else:
+            kernel.io_loop.add_callback(handle, message)
+
+    widget.comm.handle_msg = route
+
+
+def close_with_cell(widget: ipywidgets.Widget) -> None:
+    """Close the widget when the cell that is running now runs again."""
+    shell = get_ipython()
+    kernel = getattr(shell, "kernel", None)
+    cell = kernel and kernel.get_parent().get("metadata", {}).get("cellId")
+    if shell and cell:
+        shell.events.register("pre_run_cell", _close_earlier)  # registering twice has no effect
+        _made_in.setdefault(cell, WeakSet()).add(widget)
+
+
+def _close_earlier(info: Any) -> None:
+    for widget in list(_made_in.pop(info.cell_id, ())):
+        widget.close()

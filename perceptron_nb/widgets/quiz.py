@@ -1,0 +1,57 @@
+"""Be the perceptron: call each prediction and each update, and be told why."""
+
+from typing import Any
+
+import ipywidgets
+
+from perceptron_nb.draw.quiz import PREDICTIONS, UPDATES, QuizScene
+from perceptron_nb.learn.perceptron import perceptron
+from perceptron_nb.messages import html, say
+from perceptron_nb.widgets.stage import Stage
+
+
+class Quiz(Stage):
+    def __init__(self, scene: QuizScene) -> None:
+        super().__init__(scene)
+        self.scene = scene
+        self.slips: set[int] = set()  # the questions that took more than one try
+        self.feedback = ipywidgets.HTML(_dom_classes=["pn-feedback"])
+        self.buttons = {
+            choice: ipywidgets.Button(description=say(f"quiz.{choice}"))
+            for choice in (*PREDICTIONS, *UPDATES, "restart")
+        }
+        for choice, button in self.buttons.items():
+            button.on_click(self.guarded(lambda _button, choice=choice: self._choose(choice)))
+        row = ipywidgets.HBox(list(self.buttons.values()), _dom_classes=["pn-controls"])
+        self.arrange(below=[row, self.feedback])
+        self._choose("restart")
+
+    def _choose(self, choice: str) -> None:
+        k = self.slider.value
+        if choice == "restart":
+            self.slips.clear()
+            self.slider.value, self.feedback.value = 0, html("quiz.begin")
+        elif choice in self.scene.choices(k):  # a double click must not answer the next question
+            right, why = self.scene.judge(k, choice)
+            if right:
+                self.slider.value += 1
+            else:
+                self.slips.add(k)
+            if self.slider.value == self.scene.last:
+                why += html("quiz.score", right=self.scene.last - len(self.slips), questions=self.scene.last)
+            self.feedback.value = why
+        # The other buttons turn grey but stay enabled: a disabled one would drop the keyboard focus.
+        for name, button in self.buttons.items():
+            button.button_style = "primary" if name in self.scene.choices(self.slider.value) else ""
+
+
+def be_the_perceptron(X: Any, y: Any = None, max_epochs: int = 5, *, positive: Any = None) -> Quiz:
+    """A widget in which the student makes each of the perceptron's predictions and updates.
+
+    >>> quiz = be_the_perceptron([[2, 1], [-1, -3]], [1, -1])
+    >>> quiz.buttons["minus"].click()
+    >>> quiz.slider.value
+    1
+    >>> quiz.close()
+    """
+    return Quiz(QuizScene(perceptron(X, y, max_epochs=max_epochs, positive=positive)))
