@@ -128,9 +128,7 @@ class Lab:
 def wait_for_kernel(page):
     page.locator(".jp-Notebook .jp-Cell").first.wait_for(timeout=90_000)
     page.locator("#jupyterlab-splash").wait_for(state="detached")
-    page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for(
-        state="attached", timeout=90_000
-    )
+    page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for(state="attached", timeout=90_000)
 
 
 def menu(page, *path):

@@ -3,6 +3,7 @@
 import os
 import secrets
 from pathlib import Path
+from typing import Any
 
 from perceptron_nb.messages import InputError
 
@@ -60,7 +61,11 @@ def open_lab(folder: Path, language: str, browser: bool, port: int | None) -> No
     identity = server.identity_provider
     if not identity.auth_enabled:  # the user's own Jupyter settings may have switched the token off
         identity.token, identity.token_generated = secrets.token_hex(24), True
-    # No prompt about Jupyter news over the first lesson, and no check for updates.
-    page = server.web_app.settings.setdefault("page_config_data", {})
-    page.setdefault("disabledExtensions", []).append("@jupyterlab/apputils-extension:announcements")
+    server.web_app.settings["page_config_hook"] = _without_announcements
     server.start()
+
+
+def _without_announcements(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """No prompt about Jupyter news over the first lesson, and no check for updates."""
+    announcements = "@jupyterlab/apputils-extension:announcements"
+    return {**page, "disabledExtensions": [*page.get("disabledExtensions", ()), announcements]}

@@ -19,13 +19,14 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from perceptron_nb.draw.scene import Scene
-from perceptron_nb.draw.style import INK, PAPER, STEP_COLOURS, course_style
+from perceptron_nb.draw.style import BLUE, INK, PAPER, STEP_COLOURS, course_style
 from perceptron_nb.messages import InputError, language, speaking
 
 PIXELS_PER_INCH = 96
 POINTS_PER_INCH = 72
 MOST_VECTOR_POINTS = 300  # a browser repaints more than this faster as one image
 ID_PREFIX = "\ue000"  # each view puts its own prefix here, as ids are shared by the whole page
+THEMED = {INK: "currentColor", PAPER: "var(--pn-paper)", BLUE.lower(): "var(--pn-blue)"}
 
 
 class Frame(TypedDict):
@@ -44,10 +45,11 @@ class Film:
     def __init__(self, scene: Scene) -> None:
         if not isinstance(scene.last, Integral) or scene.last < 0:
             raise InputError("input.scene_last", given=scene.last)
-        self.scene, self.language = scene, language()
+        self.scene: Scene = scene
+        self.language: str = language()
         with self._drawing():
-            self.figures = [_figure(panel.width, panel.height) for panel in scene.panels]
-            self.axes = [figure.add_subplot() for figure in self.figures]
+            self.figures: list[Figure] = [_figure(panel.width, panel.height) for panel in scene.panels]
+            self.axes: list[Axes] = [figure.add_subplot() for figure in self.figures]
             scene.still(self._ax)
             self._fix_limits()
             self._fix_layout()
@@ -131,7 +133,7 @@ class Film:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
 
     def _fix_layout(self) -> None:
-        with self._step(0, strict=False) as moving:
+        with self._step(0) as moving:
             for artist in (a for ax, artists in zip(self.axes, moving, strict=True) for a in artists):
                 artist.set_in_layout(any(artist is ax.title for ax in self.axes))
             for figure in self.figures:
@@ -200,6 +202,8 @@ def _for_the_page(svg: str) -> str:
 
     def adapt(tag: re.Match[str]) -> str:
         text = re.sub(r'( id="|url\(#|href="#)', rf"\1{ID_PREFIX}", tag[0])
-        return text.replace(INK, "currentColor").replace(PAPER, "var(--pn-paper)")
+        for colour, themed in THEMED.items():
+            text = text.replace(colour, themed)
+        return text
 
     return re.sub(r"<[^>]+>", adapt, re.sub(r">\s*\n\s*<", "><", body.strip()))

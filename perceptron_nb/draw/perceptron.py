@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from perceptron_nb.draw import plane
 from perceptron_nb.draw.captions import explain_step
+from perceptron_nb.draw.labels import Labels, Place
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.style import GREEN, GREY, INK, VERMILION
 from perceptron_nb.learn.points import Floats, scores
@@ -71,32 +72,25 @@ class OnThePlane(RunScene):
             ax.set_xlabel(f"{ax.get_xlabel()}\n{say('scene.shrunk', factor=self.shrink)}", parse_math=False)
 
     def step_main(self, ax: Axes, step: Step) -> None:
-        self.draw_weights(ax, step)
-        if step.x is not None:
-            self.draw_example(ax, step.x, step.mistake)
+        self.draw(ax, step, step.x, step.mistake)
 
-    def draw_weights(self, ax: Axes, step: Step) -> None:
-        plane.draw_half_planes(ax, step.w, step.b)
+    def draw(self, ax: Axes, step: Step, x: Floats | None, ringed: bool) -> None:
+        """The weights of a step, with the example x marked."""
+        labels, origin = plane.labels_around(ax, self.points), np.zeros(2)
+        if x is not None:
+            ax.add_artist(Line2D([0, x[0]], [0, x[1]], color=GREEN, lw=1.5, ls=":"))  # x as a vector
+            plane.draw_visit(ax, x, ringed)
+            labels.avoid(x, radius=10, cost=10)
         if step.t > 1:
             plane.draw_boundary(ax, *self.run.weights_after(step.t - 2), ghost=True)
         plane.draw_boundary(ax, step.w, step.b)
-        origin, old, new = np.zeros(2), step.w_before / self.shrink, step.w / self.shrink
-        plane.draw_arrow(ax, origin, new, INK, thickness=1.1)
-        if not step.mistake:
-            plane.write(ax, new / 2, "w" if new.any() else "w = 0", towards=_left_of(new))
-            return
-        plane.draw_arrow(ax, origin, old, GREY)
-        plane.draw_arrow(ax, old, new, GREEN, thickness=0.8)
-        # Each name goes on the outside of the triangle of old w, ±x and new w.
-        outside = 1 if _left_of(old) @ new <= 0 else -1
-        if old.any():
-            plane.write(ax, old / 2, say("scene.old_w"), towards=outside * _left_of(old))
-        plane.write(ax, (old + new) / 2, "+x" if step.y > 0 else "−x", towards=outside * _left_of(new - old))
-        plane.write(ax, new / 2, say("scene.new_w"), towards=-outside * _left_of(new if new.any() else old))
-
-    def draw_example(self, ax: Axes, x: Floats, mistake: bool) -> None:
-        ax.add_artist(Line2D([0, x[0]], [0, x[1]], color=GREEN, lw=1.5, ls=":"))  # x as a vector
-        plane.draw_visit(ax, x, mistake)
+        old, new = step.w_before / self.shrink, step.w / self.shrink
+        if step.mistake:
+            draw_update(labels, old, new, "+x" if step.y > 0 else "−x")
+        else:
+            plane.draw_arrow(ax, origin, new, INK, thickness=1.3)
+            labels.add("w" if new.any() else "w = 0", _beside(origin, new, side=1))
+        plane.draw_half_planes(labels, step.w, step.b)
 
 
 class AsScores(RunScene):
@@ -119,7 +113,7 @@ class AsScores(RunScene):
         plane.draw_key(ax, self.run.examples)
 
     def step_main(self, ax: Axes, step: Step) -> None:
-        plane.draw_half_planes(ax, np.array([0.0, 1.0]), 0)
+        plane.draw_half_planes(Labels(ax), np.array([0.0, 1.0]), 0)
         heights = scores(self.points, step.w) + step.b
         here = 0.0 if step.x is None else float(step.w @ step.x + step.b)
         largest = max(float(np.abs(heights).max()), abs(here)) or 1.0
@@ -128,6 +122,28 @@ class AsScores(RunScene):
             plane.draw_class(ax, points[self.run.examples.signs[self.shown] == sign], sign, size=6)
         if step.row is not None:
             plane.draw_visit(ax, (step.row + 1, here / largest), step.mistake)
+
+
+def draw_update(labels: Labels, old: Floats, new: Floats, change: str) -> None:
+    """Old w, then ±x from its tip, and their sum, named on the outside of that triangle if possible."""
+    origin, outside = np.zeros(2), 1 if _left_of(old) @ new <= 0 else -1
+    arrows = [
+        (origin, new, INK, 1.3, say("scene.new_w"), -outside),
+        *([(origin, old, GREY, 1.0, say("scene.old_w"), outside)] if old.any() else []),
+        (old, new, GREEN, 0.8, change, outside),
+    ]
+    for tail, tip, colour, thickness, _name, _side in arrows:
+        plane.draw_arrow(labels.ax, tail, tip, colour, thickness)
+        labels.avoid_line(tail, tip)
+    for tail, tip, _colour, _thickness, name, side in reversed(arrows):
+        labels.add(name, _beside(tail, tip, side))
+
+
+def _beside(tail: Floats, tip: Floats, side: int) -> list[Place]:
+    """Places for an arrow's name, best first: on its left (side 1) or right, past its tip, or opposite."""
+    along, left = tip - tail, _left_of(tip - tail)
+    near, far = ([(tail + f * along, s * left) for f in (0.55, 0.75, 0.35, 0.9, 0.2)] for s in (side, -side))
+    return [*near, (tip, along + side * left), (tip, along if along.any() else -left), *far]
 
 
 def draw_mistake_count(ax: Axes, run: PerceptronRun) -> None:
@@ -150,11 +166,11 @@ def _left_of(v: Floats) -> Floats:
 
 
 def _shrink_factor(points: Floats, bounds: Floats) -> int:
-    """The least of 1, 2, 5, 10, 20… that lets the arrows widen the picture by no more than a third."""
+    """The least of 1, 2, 3, 5, 10, 20… that stops the arrows from dwarfing the data."""
     data = np.vstack([points.min(axis=0), points.max(axis=0), [0, 0]])
-    room, power = np.ptp(data, axis=0).max() * 4 / 3, 1
+    room, power = np.ptp(data, axis=0).max() * (4.5 if len(points) <= plane.MOST_NUMBERED else 1.5), 1
     while True:
-        for factor in (power, 2 * power, 5 * power):
+        for factor in (power, 2 * power, 3 * power, 5 * power):
             if np.ptp(np.vstack([data, bounds / factor]), axis=0).max() <= room:
                 return factor
         power *= 10

@@ -1,4 +1,4 @@
-"""Marks on the plane of two features: points, boundaries, half-planes, arrows and labels."""
+"""Marks on the plane of two features: points, boundaries, half-planes and arrows."""
 
 from collections import defaultdict
 from typing import Any
@@ -7,10 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrow, Polygon
-from matplotlib.text import Text
-from matplotlib.transforms import offset_copy
 
-from perceptron_nb.draw.style import COLOUR, GREY, INK, MARKER, PAPER, UNDER
+from perceptron_nb.draw.labels import Labels, write
+from perceptron_nb.draw.style import COLOUR, GREY, INK, MARKER, UNDER
 from perceptron_nb.learn.examples import Examples
 from perceptron_nb.learn.points import Floats, is_sparse
 from perceptron_nb.messages import InputError, say
@@ -39,7 +38,7 @@ def draw_examples(ax: Axes, examples: Examples) -> None:
         for row, point in enumerate(X, start=1):
             rows_at[tuple(point)].append(str(row))
         for point, rows in rows_at.items():
-            write(ax, point, brief(",".join(rows), 12), towards=(1, -1), gap=7, size=10, backing=False)
+            write(ax, brief(",".join(rows), 12), (point, _outwards(np.array(point))), gap=11, size=10)
     draw_key(ax, examples)
     names = examples.feature_names
     ax.set_xlabel(f"x₁: {brief(names[0])}" if names else "x₁", parse_math=False)
@@ -47,7 +46,16 @@ def draw_examples(ax: Axes, examples: Examples) -> None:
 
 
 def draw_class(ax: Axes, points: Floats, sign: int, size: float) -> None:
-    ax.scatter(*points.T, s=size**2, marker=MARKER[sign], color=COLOUR[sign], alpha=0.85, lw=0, zorder=2)
+    ax.scatter(
+        points[:, 0],
+        points[:, 1],
+        s=size**2,
+        marker=MARKER[sign],
+        color=COLOUR[sign],
+        alpha=0.85,
+        lw=0,
+        zorder=2,
+    )
 
 
 def draw_key(ax: Axes, examples: Examples) -> None:
@@ -55,8 +63,7 @@ def draw_key(ax: Axes, examples: Examples) -> None:
     signs = [sign for sign in (+1, -1) if sign in examples.signs]
     handles = [Line2D([], [], ls="", marker=MARKER[s], color=COLOUR[s], ms=9) for s in signs]
     names = [
-        signed(s) if examples.label(s) == s else f"{signed(s)} = {brief(examples.label(s), 14)}"
-        for s in signs
+        f"{signed(s)} = {brief(examples.label(s), 14)}" if examples.renamed(s) else signed(s) for s in signs
     ]
     key = ax.legend(
         handles, names, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), borderaxespad=0, handletextpad=0
@@ -68,7 +75,7 @@ def draw_key(ax: Axes, examples: Examples) -> None:
 def square_frame(ax: Axes, points: Floats) -> None:
     """Equal axes around the points and the origin, so that right angles look right."""
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
-    half = 0.62 * (float((high - low).max()) or 2.0)
+    half = 0.64 * (float((high - low).max()) or 2.0)
     across, up = (low + high) / 2
     ax.set(xlim=(across - half, across + half), ylim=(up - half, up + half), aspect="equal")
     ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
@@ -87,7 +94,9 @@ def cut(polygon: Floats, w: Floats, b: float) -> tuple[Floats, Floats, Floats]:
     There is no division by a weight, so w = 0 and vertical lines need no special case.
     """
     scores = polygon @ w + b
-    positive, rest, ends = [], [], []
+    positive: list[Floats] = []
+    rest: list[Floats] = []
+    ends: list[Floats] = []
     for i, (p, s) in enumerate(zip(polygon, scores, strict=True)):
         q, s_next = polygon[(i + 1) % len(polygon)], scores[(i + 1) % len(polygon)]
         (positive if s > 0 else rest).append(p)
@@ -106,16 +115,36 @@ def draw_boundary(ax: Axes, w: Floats, b: float, ghost: bool = False) -> None:
         ax.add_artist(Line2D(ends[:, 0], ends[:, 1], label="ghost" if ghost else "boundary", **look))
 
 
-def draw_half_planes(ax: Axes, w: Floats, b: float) -> None:
-    """Tint each side of the boundary, and name it in its furthest corner."""
-    frame = corners(ax)
+def labels_around(ax: Axes, points: Floats) -> Labels:
+    """Labels that will keep off these points and their numbers."""
+    labels = Labels(ax)
+    labels.avoid(points[:: 1 + len(points) // 400], radius=5)
+    if len(points) <= MOST_NUMBERED:
+        away = np.array([_outwards(point) for point in points])
+        labels.avoid(points + away * np.ptp(ax.get_xlim()) / 18, radius=4)
+    return labels
+
+
+def _outwards(point: Any) -> Floats:
+    """Where a point's number goes: away from the origin, since the arrows come from there."""
+    return np.asarray(point / np.hypot(*point) if np.any(point) else [-0.7, -0.7])
+
+
+def draw_half_planes(labels: Labels, w: Floats, b: float) -> None:
+    """Tint each side of the boundary, and name it in a corner or at an edge where there is room."""
+    frame = corners(labels.ax)
+    middle, size = frame.mean(axis=0), frame[2] - frame[0]
+    spots = np.vstack([frame, (frame + np.roll(frame, 1, axis=0)) / 2])
     for sign, part in zip((+1, -1), cut(frame, w, b)[:2], strict=True):
         if len(part):
-            ax.add_artist(Polygon(part, color=COLOUR[sign], alpha=TINT[sign], lw=0, zorder=UNDER))
-            corner = int(np.argmax(sign * (frame @ w)))
-            inwards = np.sign(frame.mean(axis=0) - frame[corner])
-            name = say("scene.side", sign=signed(sign))
-            write(ax, frame[corner], name, towards=inwards, gap=5, backing=False)
+            labels.ax.add_artist(Polygon(part, color=COLOUR[sign], alpha=TINT[sign], lw=0, zorder=UNDER))
+            places = []
+            for spot in spots[np.argsort(-sign * (spots @ w), kind="stable")]:
+                inwards = np.sign(np.round((middle - spot) / size, 3))
+                room = spot + size * [0.1, 0.035] * (inwards + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
+                if ((room @ w + b > 0) == (sign > 0)).all():
+                    places.append((spot, inwards))
+            labels.add(say("scene.side", sign=signed(sign)), places, backing=False)
 
 
 def draw_arrow(ax: Axes, tail: Floats, tip: Floats, colour: str, thickness: float = 1.0) -> None:
@@ -138,26 +167,7 @@ def draw_arrow(ax: Axes, tail: Floats, tip: Floats, colour: str, thickness: floa
 
 def draw_visit(ax: Axes, point: Any, mistake: bool) -> None:
     """A thick ring round a mistake; a thin square round any other point being visited."""
-    marker, size, width = ("o", 21, 2.6) if mistake else ("s", 18, 1.3)
+    marker, size, width = ("o", 19, 2.6) if mistake else ("s", 15, 1.3)
     ax.add_artist(
         Line2D([point[0]], [point[1]], marker=marker, ms=size, mew=width, mec=INK, mfc="none", zorder=4)
     )
-
-
-def write(
-    ax: Axes, point: Any, text: str, towards: Any, gap: float = 5, size: float = 12, backing: bool = True
-) -> None:
-    """A label beside a point, on the side that the direction `towards` points to."""
-    dx, dy = np.asarray(towards) / (np.hypot(*towards) or 1)
-    label = Text(
-        *(point[0], point[1], text),
-        fontsize=size,
-        horizontalalignment="left" if dx > 0.35 else "right" if dx < -0.35 else "center",
-        verticalalignment="bottom" if dy > 0.35 else "top" if dy < -0.35 else "center",
-        transform=offset_copy(ax.transData, ax.get_figure(root=True), gap * dx, gap * dy, units="points"),
-        bbox={"facecolor": PAPER, "alpha": 0.7, "lw": 0, "pad": 1} if backing else None,
-        parse_math=False,
-        clip_on=False,
-        zorder=5,
-    )
-    ax.add_artist(label)

@@ -29,9 +29,9 @@ class Plot(Scene):
             ax.margins(0.1)
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         if self.line:
-            plane.draw_half_planes(ax, *self.line)
+            plane.draw_half_planes(plane.labels_around(ax, self.points), *self.line)
             plane.draw_boundary(ax, *self.line)
-            size, width = (21, 2.6) if self.few else (9, 0.8)
+            size, width = (19, 2.6) if self.few else (9, 0.8)
             ax.plot(*self.points[self.wrong].T, "ko", ms=size, mew=width, mfc="none")
 
     def summary(self) -> str:

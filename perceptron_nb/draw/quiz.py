@@ -44,12 +44,15 @@ class QuizScene(Scene):
 
     def step(self, ax: Any, k: int) -> None:
         before = self.run[k // 2]
-        # The last update's arrows stay while the next prediction is asked, and then go.
-        self.picture.draw_weights(ax, replace(before, mistake=False) if k % 2 else before)
-        if k < self.last and (x := self._visit(k).x) is not None:
-            self.picture.draw_example(ax, x, mistake=bool(k % 2) and self._visit(k).mistake)
+        if k % 2:
+            self.picture.draw(ax, replace(before, mistake=False), self._visit(k).x, self._visit(k).mistake)
+        else:  # the last update's arrows stay while the next prediction is asked
+            self.picture.draw(ax, before, self._visit(k).x if k < self.last else None, ringed=False)
 
     def caption(self, k: int) -> str:
+        return ""  # the question goes beside the buttons that answer it
+
+    def question(self, k: int) -> Markup:
         if k == self.last:
             ending = "quiz.converged" if self.run.converged else "quiz.not_converged"
             return paragraphs(html(ending, w=vector(self.run.w), mistakes=self.run.n_mistakes))

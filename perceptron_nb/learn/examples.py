@@ -24,11 +24,15 @@ class Examples:
         """The caller's label for +1 or −1."""
         return self.positive if sign > 0 else self.negative
 
+    def renamed(self, sign: int) -> bool:
+        """Whether the caller's label for this sign is anything but the sign itself."""
+        return str(self.label(sign)) not in (str(sign), str(float(sign)))
+
     def labels(self, is_positive: NDArray[np.bool_]) -> NDArray[Any]:
         """The caller's labels for an array of decisions."""
         alike = type(self.positive) is type(self.negative)
         pair = np.array([self.negative, self.positive], dtype=None if alike else object)
-        return pair[is_positive.astype(int)]
+        return np.take(pair, is_positive.astype(int))
 
 
 def as_examples(X: Any, y: Any = None, positive: Any = None) -> Examples:

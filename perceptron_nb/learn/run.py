@@ -139,12 +139,15 @@ class PerceptronRun:
         )
 
     def __repr__(self) -> str:
+        examples, lines = self.examples, []
+        if examples.renamed(+1) or examples.renamed(-1):
+            positive, negative = (
+                "—" if c is None else brief(c) for c in (examples.positive, examples.negative)
+            )
+            lines.append(say("run.mapping", positive=positive, negative=negative))
+        lines.append(f"w = {vector(self.w)}" + (f", b = {number(self.b)}" if self.bias else ""))
         outcome = "run.converged" if self.converged else "run.not_converged"
-        weights = f"w = {vector(self.w)}" + (f", b = {number(self.b)}" if self.bias else "")
-        mapping = say(
-            "run.mapping", positive=brief(self.examples.positive), negative=brief(self.examples.negative)
-        )
-        return "\n".join([say(outcome, epochs=self.n_epochs, mistakes=self.n_mistakes), weights, mapping])
+        return "\n".join([*lines, say(outcome, epochs=self.n_epochs, mistakes=self.n_mistakes)])
 
     def _split(self, w: Floats) -> tuple[Floats, float]:
         return w[self.bias :].copy(), float(w[0]) if self.bias else 0.0

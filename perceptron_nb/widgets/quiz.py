@@ -15,15 +15,18 @@ class Quiz(Stage):
         super().__init__(scene)
         self.scene = scene
         self.slips: set[int] = set()  # the questions that took more than one try
-        self.feedback = ipywidgets.HTML(_dom_classes=["pn-feedback"])
+        self.question, self.feedback = (ipywidgets.HTML(_dom_classes=["pn-text"]) for _ in range(2))
         self.buttons = {
             choice: ipywidgets.Button(description=say(f"quiz.{choice}"))
             for choice in (*PREDICTIONS, *UPDATES, "restart")
         }
         for choice, button in self.buttons.items():
             button.on_click(self.guarded(lambda _button, choice=choice: self._choose(choice)))
-        row = ipywidgets.HBox(list(self.buttons.values()), _dom_classes=["pn-controls"])
-        self.arrange(below=[row, self.feedback])
+        predictions, updates, restart = (
+            ipywidgets.HBox([self.buttons[choice] for choice in row], _dom_classes=["pn-controls"])
+            for row in (PREDICTIONS, UPDATES, ["restart"])
+        )
+        self.arrange(beside=[self.question, predictions, updates, self.feedback, restart])
         self._choose("restart")
 
     def _choose(self, choice: str) -> None:
@@ -40,6 +43,7 @@ class Quiz(Stage):
             if self.slider.value == self.scene.last:
                 why += html("quiz.score", right=self.scene.last - len(self.slips), questions=self.scene.last)
             self.feedback.value = why
+        self.question.value = self.scene.question(self.slider.value)
         # The other buttons turn grey but stay enabled: a disabled one would drop the keyboard focus.
         for name, button in self.buttons.items():
             button.button_style = "primary" if name in self.scene.choices(self.slider.value) else ""

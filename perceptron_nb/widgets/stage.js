@@ -95,6 +95,7 @@ function build(stage, setup, name) {
     middle.innerHTML = own(still);
     return { under, over };
   });
+  side.hidden = !setup.longest.some(Boolean) && !setup.panels.some((panel) => panel.aside);
   add(stage, "div", "pn-waiting").textContent = setup.words.waiting;
 
   // If a caption is taller than the room kept for it, the room stays that tall at this width.
@@ -133,6 +134,7 @@ function tendControls(box, words, signal) {
   for (const [selector, title] of Object.entries(names)) {
     for (const control of box.querySelectorAll(selector)) control.title = control.ariaLabel = title;
   }
+  for (const text of box.querySelectorAll(".pn-text, .pn-problem")) text.ariaLive = "polite";
   for (const slider of box.querySelectorAll(".widget-slider")) {
     slider.querySelector("[role=slider]")?.setAttribute("aria-label", slider.querySelector("label").textContent);
   }

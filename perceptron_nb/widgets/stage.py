@@ -70,11 +70,15 @@ class Stage(ipywidgets.VBox):
     def arrange(
         self,
         above: Sequence[ipywidgets.Widget] = (),
-        below: Sequence[ipywidgets.Widget] = (),
+        beside: Sequence[ipywidgets.Widget] = (),
         unseen: Sequence[ipywidgets.Widget] = (),
     ) -> None:
         """Lay out the controls, and take charge of their threads and their closing."""
-        self.children = [*above, self._screen, *below, self.problem]
+        screen = self._screen
+        if beside:
+            column = ipywidgets.VBox(beside, _dom_classes=["pn-beside"])
+            screen = ipywidgets.HBox([screen, column], _dom_classes=["pn-columns"])
+        self.children = [*above, screen, self.problem]
         self._owned = list(
             {part for widget in (self, self.slider, *unseen) for part in parts(widget)} - {self}
         )

@@ -1,0 +1,105 @@
+"""The stepper beside `interact`, ipympl and a bare slider, in real JupyterLab: python -m benchmarks.latency"""
+
+import shutil
+import tempfile
+import time
+from contextlib import nullcontext
+from pathlib import Path
+from statistics import median
+
+from tests.lab import Lab, chromium, run_all
+from tests.slow_link import slow_link
+
+HERE = Path(__file__).parent
+CELLS = {
+    "bare slider": ("", "slider()"),
+    "stepper": ("pn.stepper", "pn.stepper(run)"),
+    "interact": ("%matplotlib inline", "with_interact()"),
+    "ipympl": ("%matplotlib widget", "with_ipympl()"),
+}
+
+
+def first_picture(page):
+    """Milliseconds from Ctrl+Enter to the widget's own first picture. A stepper's still one does not count."""
+    page.locator(".jp-CodeCell .cm-content").last.click()
+    page.evaluate("painted.length = 0")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_function("painted.length", polling=100)
+    elapsed = page.evaluate("painted[0] - pressed")
+    page.wait_for_timeout(3000)
+    return elapsed
+
+
+def key_press(page, pause):
+    page.evaluate("painted.length = 0")
+    page.keyboard.press("ArrowRight")
+    page.wait_for_timeout(pause)  # no polling while the picture is on its way
+    page.wait_for_function("painted.length")
+    return page.evaluate("painted[0] - pressed")
+
+
+def drag(page):
+    """Pictures painted while the mouse crosses the slider in 2 s, moving 60 times a second."""
+    page.keyboard.press("Home")
+    page.wait_for_timeout(1500)
+    track = page.locator(".noUi-base").bounding_box()
+    page.locator(".noUi-handle").hover()
+    page.mouse.down()
+    # Playwright's own mouse waits for each move to be handled, which would slow the hand down.
+    count = page.evaluate(
+        """track => new Promise(done => {
+            painted.length = 0;
+            const start = performance.now();
+            const move = () => {
+                const part = Math.min((performance.now() - start) / 2000, 1);
+                const at = {bubbles: true, buttons: 1, clientX: track.x + part * track.width, clientY: track.y};
+                document.documentElement.dispatchEvent(new PointerEvent("pointermove", at));
+                part < 1 ? requestAnimationFrame(move) : done(painted.length);
+            };
+            move();
+        })""",
+        track,
+    )
+    page.mouse.up()
+    return count
+
+
+def measure(lab, browser, kind, port):
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    prepare, cell = CELLS[kind]
+    lab.open(page, lab.notebook(f"from contenders import *\n{prepare}", "pass"), port)
+    run_all(page)
+    page.evaluate((HERE / "probe.js").read_text("utf-8"), kind)
+    page.locator(".jp-CodeCell .cm-content").last.fill(cell)
+    cold, *again = (first_picture(page) for _ in range(6))
+    page.locator(".noUi-handle").focus()
+    pause = 90 if kind in ("stepper", "bare slider") else 700
+    presses = [key_press(page, pause + 3 * (i % 6)) for i in range(30)]
+    result = {"key": median(presses), "drag": drag(page), "cold": cold, "again": median(again)}
+    page.close()
+    lab.end_sessions()
+    return result
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home, Lab(Path(home)) as lab, chromium() as browser:
+        shutil.copy(HERE / "contenders.py", lab.folder)
+        for delay in (0, 0.2):
+            with slow_link(lab.port, delay) if delay else nullcontext(lab.port) as port:
+                results = {kind: measure(lab, browser, kind, port) for kind in CELLS}
+                time.sleep(delay)
+            print(f"\nAdded round trip: {delay * 1000:.0f} ms")
+            print(f"{'':12} {'key ms':>8} {'in a drag':>10} {'first ms':>9} {'re-run ms':>10}")
+            for kind, r in results.items():
+                print(f"{kind:12} {r['key']:8.1f} {r['drag']:10} {r['cold']:9.0f} {r['again']:10.0f}")
+            ours, peer, bare = (results[kind] for kind in ("stepper", "interact", "bare slider"))
+            print(
+                f"key: {peer['key'] / ours['key']:.1f}x faster than interact, {ours['key'] - bare['key']:+.1f} ms on bare"
+            )
+            print(
+                f"first picture: {ours['cold'] / peer['cold']:.2f}x interact's, {ours['again'] / peer['again']:.2f}x on a re-run"
+            )
+
+
+if __name__ == "__main__":
+    main()

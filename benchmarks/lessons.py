@@ -1,0 +1,48 @@
+"""Each lesson's time and its kernel's peak memory, beside an empty kernel: python -m benchmarks.lessons"""
+
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+import perceptron_nb as pn
+
+# As if the student had scrolled past every widget, which draws its frames. Linux only.
+PEAK = """import sys
+if "perceptron_nb.widgets.stage" in sys.modules:
+    import ipywidgets
+    for stage in [w for w in ipywidgets.widgets.widget._instances.values() if hasattr(w, "film")]:
+        for k in range(min(stage.slider.max, 100)):
+            stage.film.frame(k)
+print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))"""
+
+
+def measure(book):
+    marks = []
+    book.cells.append(nbformat.v4.new_code_cell(PEAK))
+    NotebookClient(book, on_cell_execute=lambda **_: marks.append(time.perf_counter())).execute()
+    return marks[-1] - marks[0], int(book.cells[-1].outputs[0].text) / 1024
+
+
+def opening_ms(epochs):
+    run, times = pn.perceptron([[1, 2], [1, 2]], [1, -1], max_epochs=epochs), []
+    for _ in range(7):
+        start = time.perf_counter()
+        pn.stepper(run).close()
+        times.append(time.perf_counter() - start)
+    return 1000 * min(times)
+
+
+def main():
+    empty = measure(nbformat.v4.new_notebook())[1]
+    print(f"{'an empty kernel':28} {empty:13.0f} MB")
+    for path in sorted((Path(__file__).parents[1] / "notebooks/th").glob("[0-9]*.ipynb")):
+        seconds, memory = measure(nbformat.read(path, 4))
+        print(f"{path.stem:28} {seconds:5.1f} s {memory:5.0f} MB ({memory / empty:.1f}x)")
+    short, long = opening_ms(10), opening_ms(500_000)
+    print(f"opening 20 steps {short:.0f} ms, 1,000,000 steps {long:.0f} ms ({long / short:.2f}x)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Finding every live control and moving it to both ends, as the notebook tests do inside a kernel."""
+
+import ipywidgets as w
+
+from perceptron_nb.widgets.stage import Stage
+
+
+def live_widgets():
+    return list(w.widgets.widget._instances.values())
+
+
+def move_everything():
+    """Give the number of controls moved. Any stage that then cannot draw, or shows a problem, is an error."""
+    from perceptron_nb.widgets.kernel import parts
+
+    moved = set()
+    for stage in [widget for widget in live_widgets() if isinstance(widget, Stage)]:
+        for control in dict.fromkeys([stage.slider, *parts(stage)]):
+            for _ in _positions(control):
+                moved.add(control)
+                assert not stage.problem.value, stage.problem.value
+                assert any(stage.frame()["over"])
+    for control in set(live_widgets()) - moved:
+        for _ in _positions(control):
+            moved.add(control)
+    return len(moved)
+
+
+def _positions(control):
+    if isinstance(control, w.Button):
+        yield control.click()
+    elif hasattr(control, "options"):
+        yield from (setattr(control, "index", end) for end in (len(control.options) - 1, 0))
+    elif hasattr(control, "max"):
+        yield from (setattr(control, "value", end) for end in (control.max, control.min))
+    elif isinstance(getattr(control, "value", None), bool):
+        yield from (setattr(control, "value", not control.value) for _ in range(2))
+    else:
+        inert = (w.Box, w.HTML, w.Layout, w.Style, w.Output, w.widgets.widget_link.Link)
+        assert isinstance(control, inert) or hasattr(control, "_esm"), f"no way to move {control!r}"

@@ -1,0 +1,99 @@
+"""Checks on every shipped notebook, beyond nbval's comparison of outputs."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+
+from perceptron_nb.cli import main
+from perceptron_nb.course.launch import notebooks_in
+from tests.conftest import ROOT
+
+FOLDER = ROOT / "notebooks"
+every_notebook = pytest.mark.parametrize(
+    "path", [FOLDER / n for n in notebooks_in(FOLDER)], ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def python(code):
+    return subprocess.run(
+        [sys.executable, "-c", code], check=True, capture_output=True, encoding="utf-8"
+    ).stdout
+
+
+def test_the_languages_are_in_step(capsys):
+    assert main(["sync", str(FOLDER), "--check"]) == 0, capsys.readouterr().out
+
+
+@every_notebook
+def test_it_is_stored_with_outputs_and_no_widget_state(path):
+    book = nbformat.read(path, 4)
+    nbformat.validate(book)
+    assert "widgets" not in book.metadata
+    assert path.stat().st_size < 600_000
+    counts = [cell.execution_count for cell in cells(path, "code")]
+    assert counts == list(range(1, len(counts) + 1)), "nbval does not compare a cell that has no count"
+    pictures = sum("image/png" in o.get("data", {}) for cell in cells(path, "code") for o in cell.outputs)
+    assert HTMLExporter().from_notebook_node(book)[0].count('src="data:image/png') == pictures
+
+
+@every_notebook
+def test_its_text(path):
+    for cell in cells(path, "markdown"):
+        prose = re.sub(r"```.*?```|`[^`]*`", "", cell.source, flags=re.S)
+        assert prose.count("$") % 2 == 0
+        for formula in re.findall(r"\$\$?([^$]+)\$\$?", prose):
+            assert not re.search("[\u0e00-\u0e7f]", formula), "MathJax parts Thai marks from their letters"
+        for link in re.findall(r"\]\((?!http)([^)#]+)", prose):
+            assert (path.parent / link).exists(), link
+        assert prose.count("<details>") == prose.count("</details>")
+    assert not any("interact" in cell.source for cell in cells(path, "code"))
+
+
+@every_notebook
+def test_every_control_moves_to_both_ends(path):
+    book = nbformat.read(path, 4)
+    widgets = sum("pn-standby" in str(cell.outputs) for cell in cells(path, "code"))
+    driver = f"import sys; sys.path.insert(0, {str(ROOT)!r}); import tests.controls as c; c.move_everything()"
+    book.cells.append(nbformat.v4.new_code_cell(driver))
+    NotebookClient(book, timeout=300, store_widget_state=False).execute(cwd=str(path.parent))
+    (result,) = book.cells[-1].outputs  # a swallowed exception would be a second output
+    assert int(result.data["text/plain"]) >= 3 * widgets
+
+
+def test_nbval_fails_when_a_stored_number_is_altered(tmp_path):
+    text = (FOLDER / "en/01-perceptron.ipynb").read_text("utf-8")
+    before, found, after = text.rpartition("Mistakes in all: 25")  # the text of a stepper's picture
+    assert found
+    (tmp_path / "altered.ipynb").write_text(before + "Mistakes in all: 26" + after, "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-c",
+        str(ROOT / "pyproject.toml"),
+        "-p",
+        "no:cacheprovider",
+        str(tmp_path),
+    ]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    assert done.returncode == 1
+    assert "1 failed" in done.stdout
+
+
+def test_imports_wait_until_they_are_needed():
+    code = [cell.source for cell in cells(FOLDER / "en/01-perceptron.ipynb", "code")]
+    report = "\nimport sys; print(*{name.split('.')[0] for name in sys.modules}, *sys.modules)"
+    heavy = {"pandas", "scipy", "sklearn", "numba", "pythainlp", "matplotlib.pyplot"}
+    assert not set(python("import perceptron_nb" + report).split()) & {"numpy", "matplotlib"}
+    assert not set(python("import perceptron_nb as pn; pn.perceptron" + report).split()) & {"matplotlib"}
+    assert not set(python(code[0] + report).split()) & {*heavy, "ipywidgets", "anywidget"}
+    assert not set(python("\n".join(code) + report).split()) & heavy
