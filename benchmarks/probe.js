@@ -16,8 +16,13 @@
   };
   const watch = (attribute, selector) =>
     new MutationObserver((records) => {
-      if (records.some((r) => r.target.matches(selector) && r.target.getAttribute(attribute) !== r.oldValue)) changed();
-    }).observe(document.body, { subtree: true, attributeFilter: [attribute], attributeOldValue: true });
+      const arrived = (node) => node.matches?.(selector) || node.querySelector?.(selector);
+      const isNew = (r) =>
+        r.type === "childList"
+          ? [...r.addedNodes].some(arrived)
+          : r.target.matches(selector) && r.target.getAttribute(attribute) !== r.oldValue;
+      if (records.some(isNew)) changed();
+    }).observe(document.body, { subtree: true, childList: true, attributeFilter: [attribute], attributeOldValue: true });
   if (kind === "stepper") watch("data-step", ".pn-stage");
   if (kind === "bare slider") watch("aria-valuenow", ".noUi-handle");
   if (kind === "interact") {
