@@ -1,4 +1,4 @@
-"""The stepper beside `interact`, ipympl and a bare slider, in real JupyterLab: python -m benchmarks.latency"""
+"""The stepper beside `interact`, ipympl and a bare slider, in JupyterLab: python -m benchmarks.latency"""
 
 import shutil
 import tempfile
@@ -20,7 +20,7 @@ CELLS = {
 
 
 def first_picture(page):
-    """Milliseconds from Ctrl+Enter to the widget's own first picture. A stepper's still one does not count."""
+    """Milliseconds from Ctrl+Enter to the widget's own first picture. A still one does not count."""
     page.locator(".jp-CodeCell .cm-content").last.click()
     page.evaluate("painted.length = 0")
     page.keyboard.press("Control+Enter")
@@ -52,9 +52,11 @@ def drag(page):
             const start = performance.now();
             const move = () => {
                 const part = Math.min((performance.now() - start) / 2000, 1);
-                const at = {bubbles: true, buttons: 1, clientX: track.x + part * track.width, clientY: track.y};
-                document.documentElement.dispatchEvent(new PointerEvent("pointermove", at));
-                part < 1 ? requestAnimationFrame(move) : done(painted.length);
+                const clientX = track.x + part * track.width;
+                const at = {bubbles: true, buttons: 1, clientX, clientY: track.y};
+                document.documentElement.dispatchEvent(new MouseEvent("mousemove", at));
+                // After the probe's own callback, or every other frame would go uncounted.
+                part < 1 ? queueMicrotask(() => requestAnimationFrame(move)) : done(painted.length);
             };
             move();
         })""",
@@ -93,12 +95,10 @@ def main():
             for kind, r in results.items():
                 print(f"{kind:12} {r['key']:8.1f} {r['drag']:10} {r['cold']:9.0f} {r['again']:10.0f}")
             ours, peer, bare = (results[kind] for kind in ("stepper", "interact", "bare slider"))
-            print(
-                f"key: {peer['key'] / ours['key']:.1f}x faster than interact, {ours['key'] - bare['key']:+.1f} ms on bare"
-            )
-            print(
-                f"first picture: {ours['cold'] / peer['cold']:.2f}x interact's, {ours['again'] / peer['again']:.2f}x on a re-run"
-            )
+            faster, added = peer["key"] / ours["key"], ours["key"] - bare["key"]
+            print(f"key: {faster:.1f}x faster than interact, {added:+.1f} ms on a bare slider")
+            cold, again = (ours[when] / peer[when] for when in ("cold", "again"))
+            print(f"first picture: {cold:.2f}x interact's time, {again:.2f}x on a re-run")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,32 @@ function add(parent, tag, className) {
   return child;
 }
 
+/** Make an element hold this markup, touching only what differs: most steps change very little. */
+function patch(element, markup) {
+  const fresh = element.cloneNode(false);
+  fresh.innerHTML = markup;
+  morph(element, fresh);
+}
+
+function morph(old, fresh) {
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  news.forEach((node, i) => {
+    const twin = olds[i];
+    if (!twin) old.append(node);
+    else if (twin.nodeName !== node.nodeName) twin.replaceWith(node);
+    else if (twin.isEqualNode(node)) return;
+    else if (!twin.attributes) twin.data = node.data;
+    else {
+      for (const name of twin.getAttributeNames()) if (!node.hasAttribute(name)) twin.removeAttribute(name);
+      for (const { namespaceURI, name, value } of node.attributes) {
+        if (twin.getAttribute(name) !== value) twin.setAttributeNS(namespaceURI, name, value);
+      }
+      morph(twin, node);
+    }
+  });
+  for (const node of olds.slice(news.length)) node.remove();
+}
+
 /** The frames that one view holds, and its requests for more. */
 class Frames {
   constructor(name, channel, last, opening, onArrival) {
@@ -84,7 +110,7 @@ function build(stage, setup, name) {
   const side = add(stage, "div", "pn-side");
   const captions = add(side, "div", "pn-captions");
   const caption = add(captions, "div", "pn-caption");
-  caption.setAttribute("aria-live", "polite");
+  Object.assign(caption, { ariaLive: "polite", ariaAtomic: "true" });
   for (const html of setup.longest) add(captions, "div", "pn-room").innerHTML = html;
   const panels = setup.panels.map(({ width, height, aside, still }) => {
     const panel = add(aside ? side : main, "div", "pn-panel");
@@ -110,10 +136,10 @@ function build(stage, setup, name) {
     if (frame === shown) return;
     panels.forEach((panel, i) => {
       for (const layer of ["under", "over"]) {
-        if (frame[layer][i] !== shown[layer][i]) panel[layer].innerHTML = own(frame[layer][i]);
+        if (frame[layer][i] !== shown[layer][i]) patch(panel[layer], own(frame[layer][i]));
       }
     });
-    caption.innerHTML = frame.caption;
+    patch(caption, frame.caption);
     stage.dataset.step = frame.k;
     shown = frame;
   };

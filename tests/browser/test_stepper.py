@@ -19,7 +19,8 @@ WATCH = """box => {
     window.seen = [];
     const look = () => {
         const stage = box.querySelector('.pn-stage');
-        seen.push([box.offsetHeight, +stage.dataset.step, stage.querySelector('svg:last-child').childElementCount]);
+        const marks = stage.querySelector('svg:last-child').childElementCount;
+        seen.push([box.offsetHeight, +stage.dataset.step, marks]);
         requestAnimationFrame(look);
     };
     look();
