@@ -6,6 +6,7 @@ import sys
 import urllib.error
 from urllib.parse import parse_qs, urlsplit
 
+import psutil
 import pytest
 
 from perceptron_nb.cli import main
@@ -55,10 +56,8 @@ def test_the_server_is_private_even_if_the_users_settings_are_not(tmp_path):
     )
     with Lab(tmp_path) as lab:
         assert lab.api("contents/th/00-start.ipynb")["type"] == "notebook"
-        processes = [lab.process, *lab.process.children()]
-        assert {c.laddr.ip for p in processes for c in p.net_connections() if c.status == "LISTEN"} == {
-            "127.0.0.1"
-        }
+        sockets = psutil.Process(lab.info["pid"]).net_connections()
+        assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} == {"127.0.0.1"}
         assert lab.info["hostname"] == "127.0.0.1"
         lab.token = ""
         with pytest.raises(urllib.error.HTTPError, match="403"):

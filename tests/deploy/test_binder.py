@@ -13,7 +13,7 @@ def test_the_recipe_installs_the_package_after_copying_it(clone):
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan", "."]
     recipe = call("uv", "tool", "run", "--from", "jupyter-repo2docker", "repo2docker", *options, cwd=clone)
     steps = [
-        r"py-3\.11",
+        "py-2d3-2e11",  # the lock file for Python 3.11, with its name escaped
         r"COPY .* src/ \$\{REPO_DIR\}",
         r'install .*-r "binder/requirements.txt"',
         "postBuild",
