@@ -1,26 +1,62 @@
 """A perceptron step in words and numbers, with the line of the rule that it executes."""
 
-import numpy as np
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
+from perceptron_nb.draw.style import MODELS
+from perceptron_nb.learn.keepers import KeeperRun, PocketRun
 from perceptron_nb.learn.points import Floats
 from perceptron_nb.learn.run import PerceptronRun, Step
 from perceptron_nb.messages import html
 from perceptron_nb.messages.numbers import factor, number, signed, vector
 
-ROUNDING = 1e-12  # a score this small beside its terms is what is left of a tie
-
 
 def explain_step(run: PerceptronRun, step: Step) -> Markup:
     """The whole caption of a step."""
+    return paragraphs(*step_lines(run, step)) + _rule(run, step)
+
+
+def step_lines(run: PerceptronRun, step: Step) -> list[Markup]:
     if step.x is None:
-        lines = [html("step.start", w=_weights(run, step.w, step.b)), html("step.no_line")]
-    else:
-        lines = [_visit(run, step, step.x), _prediction(run, step, step.x), *_outcome(run, step, step.x)]
-    return paragraphs(*lines) + _rule(run, step)
+        return [html("step.start", w=run.weights_text(step.w, step.b)), html("step.no_line")]
+    return [visit_line(step), _prediction(run, step, step.x), *_outcome(run, step, step.x)]
 
 
-def paragraphs(*lines: Markup) -> Markup:
+def explain_keeping(model: KeeperRun, k: int, on_the_plane: bool) -> Markup:
+    """The perceptron's step, then what the model keeps."""
+    run, kept = model.perceptron, model[k]
+    facts: dict[str, object] = {"w": run.weights_text(kept.w, kept.b), "k": k, "t": kept.t}
+    if isinstance(model, PocketRun):
+        facts |= {
+            "best": model.best(k) + 1,
+            "wrong": model.errors[model.best(k)],
+            "now": model.errors[kept.t - 1],
+        }
+    key = swatch(model.name) if on_the_plane else html("step.kept_scores")
+    return paragraphs(*step_lines(run, run[k])) + paragraphs(key + html(f"step.{model.name}", **facts))
+
+
+def swatch(model: str) -> Markup:
+    """A sample of a model's line, to stand before its name."""
+    style = {"pocket": "dashed", "voted": "dotted"}.get(model, "solid")
+    colour = "currentColor" if model == "perceptron" else MODELS[model]["color"]
+    return Markup('<i class="pn-swatch" style="border-top: 4px {} {}"></i>').format(style, colour)
+
+
+def table(*rows: Sequence[object]) -> Markup:
+    """The first row and the first column are headings."""
+    cell = {True: Markup("<th>{}</th>"), False: Markup("<td>{}</td>")}
+    cells = (
+        Markup().join(cell[r == 0 or c == 0].format(v) for c, v in enumerate(row))
+        for r, row in enumerate(rows)
+    )
+    return Markup('<table class="pn-table">{}</table>').format(
+        Markup().join(map(Markup("<tr>{}</tr>").format, cells))
+    )
+
+
+def paragraphs(*lines: str) -> Markup:
     return Markup('<div class="pn-lines">{}</div>').format(
         Markup().join(map(Markup("<p>{}</p>").format, lines))
     )
@@ -31,23 +67,19 @@ def dot_product(w: Floats, x: Floats) -> str:
     return " + ".join(f"{factor(a)}×{factor(b)}" for a, b in zip(w, x, strict=True)) if len(w) <= 3 else "…"
 
 
-def _weights(run: PerceptronRun, w: Floats, b: float) -> str:
-    return f"w = {vector(w)}" + (f", b = {number(b)}" if run.bias else "")
-
-
 def _score_name(run: PerceptronRun) -> str:
     return "w·x + b" if run.bias else "w·x"
 
 
-def _visit(run: PerceptronRun, step: Step, x: Floats) -> Markup:
-    return html("step.visit", epoch=step.epoch, row=(step.row or 0) + 1, x=vector(x), y=signed(step.y))
+def visit_line(step: Step) -> Markup:
+    return html("step.visit", epoch=step.epoch, row=(step.row or 0) + 1, x=vector(step.x), y=signed(step.y))
 
 
 def _prediction(run: PerceptronRun, step: Step, x: Floats) -> Markup:
     terms = dot_product(step.w_before, x) + (f" + {factor(step.b_before)}" if run.bias else "")
     if step.score == 0:
         reason = "step.tie"
-    elif abs(step.score) < ROUNDING * (np.abs(step.w_before) @ np.abs(x) + abs(step.b_before)):
+    elif step.nearly_tied:
         reason = "step.rounded"
     else:
         reason = "step.above" if step.score > 0 else "step.below"
@@ -64,7 +96,7 @@ def _outcome(run: PerceptronRun, step: Step, x: Floats) -> list[Markup]:
         sums = Markup("w<sub>{}</sub> = {}{}{}").format(step.t, update, vector(step.w), new_bias)
         lines = [Markup("{}<br>{}").format(html(verdict, count=step.t - 1), sums)]
     else:
-        lines = [html("step.right", t=step.t, w=_weights(run, step.w, step.b).removeprefix("w = "))]
+        lines = [html("step.right", t=step.t, w=run.weights_text(step.w, step.b).removeprefix("w = "))]
     if step.k == len(run) - 1:
         lines.append(html("step.converged" if run.converged else "step.not_converged", epochs=run.n_epochs))
     elif not step.w.any():

@@ -26,5 +26,6 @@ def save_step(film: Film, k: int, path: Path) -> None:
         for new, live in zip(axes, film.axes, strict=True):
             new.set(xlim=live.get_xlim(), ylim=live.get_ylim(), prop_cycle=STEP_COLOURS)
             new.set_box_aspect(live.bbox.height / live.bbox.width)
+        scene.marks(ax)
         scene.step(ax, k)
         figure.savefig(path, dpi=2 * PIXELS_PER_INCH)

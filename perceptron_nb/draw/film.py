@@ -42,17 +42,31 @@ class Frame(TypedDict):
 class Film:
     """The figures of one scene, ready to show any step."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, earlier: "Film | None" = None) -> None:
+        """It takes over the figures of an `earlier` film that has the same backdrop."""
         if not isinstance(scene.last, Integral) or scene.last < 0:
             raise InputError("input.scene_last", given=scene.last)
         self.scene: Scene = scene
         self.language: str = language()
         with self._drawing():
-            self.figures: list[Figure] = [_figure(panel.width, panel.height) for panel in scene.panels]
-            self.axes: list[Axes] = [figure.add_subplot() for figure in self.figures]
-            scene.still(self._ax)
-            self._fix_limits()
-            self._fix_layout()
+            if earlier and scene.backdrop is not None and scene.backdrop == earlier.scene.backdrop:
+                self.figures: list[Figure] = earlier.figures
+                self.axes: list[Axes] = earlier.axes
+                self.backdrop: list[str] = earlier.backdrop
+                for artist in (a for artists in earlier._marks for a in artists if a.axes):
+                    artist.remove()
+            else:
+                self.figures = [_figure(panel.width, panel.height) for panel in scene.panels]
+                self.axes = [figure.add_subplot() for figure in self.figures]
+                scene.still(self._ax)
+                self._fix_limits()
+                self._fix_layout()
+                self.backdrop = [_whole_svg(ax) for ax in self.axes]
+            before = {artist for ax in self.axes for artist in ax.get_children()}
+            scene.marks(self._ax)
+            self._marks: list[list[Artist]] = [
+                [a for a in ax.get_children() if a not in before] for ax in self.axes
+            ]
 
     def frame(self, k: int) -> Frame:
         """Step k as overlays for the still layer."""
@@ -76,19 +90,16 @@ class Film:
 
     def still_layers(self) -> list[str]:
         """What stays still, as SVG for each panel."""
-        layers = []
         with self._drawing():
-            for figure, ax in zip(self.figures, self.axes, strict=True):
-                for collection in ax.collections:
-                    if np.shape(collection.get_offsets())[0] > MOST_VECTOR_POINTS:
-                        collection.set_rasterized(True)
-                title = ax.get_title()
-                ax.title.set_text("")  # a title belongs to the step, which may change it
-                text = io.StringIO()
-                figure.savefig(text, format="svg", dpi=2 * PIXELS_PER_INCH, transparent=True)
-                ax.title.set_text(title)
-                layers.append(_for_the_page(text.getvalue()))
-        return layers
+            return [svg + _svg(marks) for svg, marks in zip(self.backdrop, self._marks, strict=True)]
+
+    def plot_area(self) -> dict[str, list[float]]:
+        """Where the first panel's axes are, as shares of its width and height, and their limits."""
+        ax = self.axes[0]
+        return {
+            "box": list(map(float, ax.get_position().bounds)),
+            "limits": list(map(float, _limits([ax])[0])),
+        }
 
     def png(self, k: int, scale: float = 1.5) -> tuple[bytes, int, int]:
         """The main panels at step k, side by side, with their width and height in CSS pixels."""
@@ -179,6 +190,19 @@ def _figure(width: int, height: int) -> Figure:
 
 def _limits(axes: Sequence[Axes]) -> list[tuple[float, ...]]:
     return [(*ax.get_xlim(), *ax.get_ylim()) for ax in axes]
+
+
+def _whole_svg(ax: Axes) -> str:
+    for collection in ax.collections:
+        collection.set_rasterized(np.shape(collection.get_offsets())[0] > MOST_VECTOR_POINTS)
+    for line in ax.lines:
+        line.set_rasterized(line.get_marker() != "None" and np.size(line.get_xdata()) > MOST_VECTOR_POINTS)
+    title, text, figure = ax.get_title(), io.StringIO(), ax.get_figure(root=True)
+    assert figure is not None
+    ax.title.set_text("")  # a title belongs to the step, which may change it
+    figure.savefig(text, format="svg", dpi=2 * PIXELS_PER_INCH, transparent=True)
+    ax.title.set_text(title)
+    return _for_the_page(text.getvalue())
 
 
 def _svg(artists: list[Artist]) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrow, Polygon
@@ -11,11 +12,13 @@ from matplotlib.patches import FancyArrow, Polygon
 from perceptron_nb.draw.labels import Labels, write
 from perceptron_nb.draw.style import COLOUR, GREY, INK, MARKER, UNDER
 from perceptron_nb.learn.examples import Examples
-from perceptron_nb.learn.points import Floats, is_sparse
+from perceptron_nb.learn.points import Floats, dense
 from perceptron_nb.messages import InputError, say
 from perceptron_nb.messages.numbers import brief, signed
 
 MOST_NUMBERED = 16
+GRID = 60
+GHOST: dict[str, Any] = {"color": GREY, "lw": 1.8, "ls": "--", "label": "ghost"}
 TINT = {+1: 0.2, -1: 0.07}  # unequal, so that the two sides differ in greyscale too
 
 
@@ -24,38 +27,43 @@ def plane_points(examples: Examples) -> Floats:
     X = examples.X
     if X.shape[1] != 2:
         raise InputError("input.two_features", given=X.shape[1])
-    return np.asarray(X.toarray() if is_sparse(X) else X)
+    return dense(X)
 
 
 def draw_examples(ax: Axes, examples: Examples) -> None:
-    """The points with their key and axis names; a few points are numbered as well."""
-    X = plane_points(examples)
+    """The points with their key and axis names."""
+    draw_points(ax, plane_points(examples), examples.signs)
+    draw_key(ax, examples)
+    name_axes(ax, examples.feature_names)
+
+
+def draw_points(ax: Axes, X: Floats, signs: Any) -> None:
+    """Each class in its own marker; a few points are numbered as well."""
     few = len(X) <= MOST_NUMBERED
     for sign in (-1, +1):
-        draw_class(ax, X[examples.signs == sign], sign, size=10 if few else 6 if len(X) <= 150 else 4)
+        draw_class(ax, X[signs == sign], sign, size=10 if few else 6 if len(X) <= 150 else 4)
     if few:
         rows_at = defaultdict(list)
         for row, point in enumerate(X, start=1):
             rows_at[tuple(point)].append(str(row))
         for point, rows in rows_at.items():
             write(ax, brief(",".join(rows), 12), (point, _outwards(np.array(point))), gap=11, size=10)
-    draw_key(ax, examples)
-    names = examples.feature_names
-    ax.set_xlabel(f"x₁: {brief(names[0])}" if names else "x₁", parse_math=False)
-    ax.set_ylabel(f"x₂: {brief(names[1])}" if names else "x₂", parse_math=False)
+
+
+def name_axes(ax: Axes, names: tuple[str, ...] | None) -> None:
+    ax.set_xlabel(f"x₁: {brief(names[0], 40)}" if names else "x₁", parse_math=False)
+    ax.set_ylabel(f"x₂: {brief(names[1], 40)}" if names else "x₂", parse_math=False)
 
 
 def draw_class(ax: Axes, points: Floats, sign: int, size: float) -> None:
-    ax.scatter(
-        points[:, 0],
-        points[:, 1],
-        s=size**2,
-        marker=MARKER[sign],
-        color=COLOUR[sign],
-        alpha=0.85,
-        lw=0,
-        zorder=2,
-    )
+    look: dict[str, Any] = {"marker": MARKER[sign], "color": COLOUR[sign], "alpha": 0.85}
+    ax.add_line(Line2D(points[:, 0], points[:, 1], ls="", ms=size, mew=0, label=f"class {sign}", **look))
+
+
+def draw_rings(ax: Axes, points: Floats, few: bool = True) -> None:
+    """Ring the points that a boundary gets wrong."""
+    size, width = (19, 2.6) if few else (10, 1.0)
+    ax.add_artist(Line2D(*points.T, ls="", marker="o", ms=size, mew=width, mec=INK, mfc="none", zorder=4))
 
 
 def draw_key(ax: Axes, examples: Examples) -> None:
@@ -104,15 +112,27 @@ def cut(polygon: Floats, w: Floats, b: float) -> tuple[Floats, Floats, Floats]:
             crossing = p + (q - p) * (s / (s - s_next))
             for part in (positive, rest, ends):
                 part.append(crossing)
-    return np.reshape(positive, (-1, 2)), np.reshape(rest, (-1, 2)), np.reshape(ends, (-1, 2))
+    shape = (-1, len(w))
+    return np.reshape(positive, shape), np.reshape(rest, shape), np.reshape(ends, shape)
 
 
-def draw_boundary(ax: Axes, w: Floats, b: float, ghost: bool = False) -> None:
+def draw_boundary(ax: Axes, w: Floats, b: float, **look: Any) -> None:
     """The line w·x + b = 0 from edge to edge, if it crosses the picture."""
     ends = cut(corners(ax), w, b)[2]
-    look: dict[str, Any] = {"color": GREY, "lw": 1.8, "ls": "--"} if ghost else {"color": INK, "lw": 2}
     if len(ends):
-        ax.add_artist(Line2D(ends[:, 0], ends[:, 1], label="ghost" if ghost else "boundary", **look))
+        ax.add_artist(Line2D(ends[:, 0], ends[:, 1], **{"color": INK, "label": "boundary", **look}))
+
+
+def draw_zero_contour(ax: Axes, heights: Floats, **look: Any) -> None:
+    """The boundary of any model, from its scores on `grid(ax)`."""
+    xs, ys = grid(ax).T.reshape(2, GRID, GRID)
+    for piece in contour_generator(xs, ys, heights.reshape(GRID, GRID)).lines(1e-12):
+        ax.add_artist(Line2D(*np.asarray(piece).T, **look))
+
+
+def grid(ax: Axes) -> Floats:
+    across, up = np.meshgrid(np.linspace(*ax.get_xlim(), GRID), np.linspace(*ax.get_ylim(), GRID))
+    return np.column_stack([across.ravel(), up.ravel()])
 
 
 def labels_around(ax: Axes, points: Floats) -> Labels:
@@ -167,7 +187,9 @@ def draw_arrow(ax: Axes, tail: Floats, tip: Floats, colour: str, thickness: floa
 
 def draw_visit(ax: Axes, point: Any, mistake: bool) -> None:
     """A thick ring round a mistake; a thin square round any other point being visited."""
-    marker, size, width = ("o", 19, 2.6) if mistake else ("s", 15, 1.3)
-    ax.add_artist(
-        Line2D([point[0]], [point[1]], marker=marker, ms=size, mew=width, mec=INK, mfc="none", zorder=4)
-    )
+    if mistake:
+        draw_rings(ax, np.array([point]))
+    else:
+        ax.add_artist(
+            Line2D([point[0]], [point[1]], marker="s", ms=15, mew=1.3, mec=INK, mfc="none", zorder=4)
+        )

@@ -8,8 +8,9 @@ from perceptron_nb.draw import plane
 from perceptron_nb.draw.film import Film
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.learn.examples import Examples, as_examples
+from perceptron_nb.learn.geometry import as_plane
 from perceptron_nb.learn.points import Floats, scores
-from perceptron_nb.messages import InputError, say
+from perceptron_nb.messages import say
 
 
 class Plot(Scene):
@@ -27,12 +28,12 @@ class Plot(Scene):
             plane.square_frame(ax, self.points)
         else:
             ax.margins(0.1)
+            ax.autoscale_view()
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         if self.line:
             plane.draw_half_planes(plane.labels_around(ax, self.points), *self.line)
             plane.draw_boundary(ax, *self.line)
-            size, width = (19, 2.6) if self.few else (9, 0.8)
-            ax.plot(*self.points[self.wrong].T, "ko", ms=size, mew=width, mfc="none")
+            plane.draw_rings(ax, self.points[self.wrong], self.few)
 
     def summary(self) -> str:
         return say(
@@ -62,13 +63,5 @@ def plot(X: Any, y: Any = None, w: Any = None, b: float = 0.0, *, positive: Any 
     >>> plot([[2, 1], [1, 3]], [1, -1], w=(1, 0))
     Points: 2. On the wrong side of the line: 1
     """
-    line = None
-    if w is not None:
-        try:
-            line = (
-                np.asarray_chkfinite(w, dtype=float).reshape(2),
-                np.asarray_chkfinite(b, dtype=float).item(),
-            )
-        except (TypeError, ValueError):
-            raise InputError("input.line") from None
+    line = None if w is None else as_plane(w, b, width=2)
     return Picture(Film(Plot(as_examples(X, y, positive), line)))

@@ -6,8 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from perceptron_nb.draw.captions import dot_product, paragraphs
-from perceptron_nb.draw.perceptron import OnThePlane
+from perceptron_nb.draw.perceptron import line_before
 from perceptron_nb.draw.scene import Panel, Scene
+from perceptron_nb.draw.views import PlaneView
 from perceptron_nb.learn.run import PerceptronRun, Step
 from perceptron_nb.messages import html, say
 from perceptron_nb.messages.numbers import number, signed, vector
@@ -22,7 +23,8 @@ class QuizScene(Scene):
     panels = (Panel(400, 410),)
 
     def __init__(self, run: PerceptronRun) -> None:
-        self.run, self.picture, self.last = run, OnThePlane(run), 2 * (len(run) - 1)
+        self.run, self.last = run, 2 * (len(run) - 1)
+        self.view = PlaneView.around(run.examples, run.weight_bounds())
 
     def choices(self, k: int) -> tuple[str, ...]:
         return () if k == self.last else UPDATES if k % 2 else PREDICTIONS
@@ -40,14 +42,15 @@ class QuizScene(Scene):
         return right, html("quiz.right" if right else "quiz.wrong", why=html(f"quiz.why_{reason}", **facts))
 
     def still(self, ax: Any) -> None:
-        self.picture.still_main(ax)
+        self.view.still(ax)
 
     def step(self, ax: Any, k: int) -> None:
         before = self.run[k // 2]
+        ghost, x = line_before(self.run, before), self._visit(k).x if k < self.last else None
         if k % 2:
-            self.picture.draw(ax, replace(before, mistake=False), self._visit(k).x, self._visit(k).mistake)
+            self.view.draw_with(ax, replace(before, mistake=False), ghost, x, self._visit(k).mistake)
         else:  # the last update's arrows stay while the next prediction is asked
-            self.picture.draw(ax, before, self._visit(k).x if k < self.last else None, ringed=False)
+            self.view.draw_with(ax, before, ghost, x, ringed=False)
 
     def caption(self, k: int) -> str:
         return ""  # the question goes beside the buttons that answer it

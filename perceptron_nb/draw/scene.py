@@ -35,9 +35,13 @@ class Scene:
     last: int = 0
     panels: Sequence[Panel] = (Panel(),)
     stops: Sequence[int] | Any = ()  # the steps, in rising order, that the jump button visits
+    backdrop: object = None  # scenes with equal backdrops draw the same still(), so it can be reused
 
     def still(self, ax: Any) -> None:
         """Draw what stays the same at every step."""
+
+    def marks(self, ax: Any) -> None:
+        """With a `backdrop`: draw what stays still but belongs to this scene alone."""
 
     def step(self, ax: Any, k: int) -> None:
         """Draw what step k adds. It is taken away again before another step is drawn."""
@@ -49,6 +53,10 @@ class Scene:
     def summary(self) -> str:
         """Plain text that stands for the picture where it cannot be seen."""
         return say("stage.step_of", k=0, last=self.last)
+
+    def dial(self) -> str | None:
+        """The slider's name, if it sets a quantity and not a time. Such a scene gets no buttons."""
+        return None
 
     def stop_name(self) -> str:
         """The text of the jump button."""

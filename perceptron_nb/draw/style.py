@@ -16,6 +16,12 @@ BLUE, VERMILION, GREEN, PINK, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7
 COLOUR = {+1: BLUE, -1: VERMILION}
 MARKER = {+1: "^", -1: "o"}
 SYMBOL = {+1: "▲", -1: "●"}
+MODELS: dict[str, dict[str, Any]] = {
+    "perceptron": {"color": INK, "ls": "-"},
+    "pocket": {"color": ORANGE, "ls": (0, (4, 1))},
+    "averaged": {"color": GREEN, "ls": "-"},
+    "voted": {"color": PINK, "ls": (0, (1, 0.6))},
+}
 UNDER = 0.5  # the zorder of shading; the stage puts anything below 1 under the still picture
 STEP_COLOURS = cycler(color=[VERMILION, GREEN, PINK, ORANGE, BLUE])
 

@@ -41,7 +41,7 @@ def as_examples(X: Any, y: Any = None, positive: Any = None) -> Examples:
     if y is None and hasattr(X, "feature_names") and hasattr(X, "X"):
         if positive is None:
             positive = getattr(X, "positive", None)
-        X, y, names = X.X, X.y, tuple(X.feature_names)
+        X, y, names = X.X, X.y, tuple(X.feature_names) or None
     points, labels = as_points(X), _as_labels(y)
     if len(labels) != points.shape[0]:
         raise InputError("input.lengths", rows=points.shape[0], labels=len(labels))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_nb.learn.examples import as_examples
-from perceptron_nb.learn.points import Points, lifted, rows
+from perceptron_nb.learn.points import Points, check_switches, lifted, rows
 from perceptron_nb.learn.run import PerceptronRun
 from perceptron_nb.messages import InputError
 
@@ -37,9 +37,7 @@ def perceptron(
     """
     if isinstance(max_epochs, bool) or not isinstance(max_epochs, Integral) or max_epochs < 1:
         raise InputError("input.epochs", given=max_epochs)
-    for name, given in (("bias", bias), ("update_on_tie", update_on_tie)):
-        if given not in (True, False):
-            raise InputError("input.switch", name=name, given=given)
+    check_switches(bias=bias, update_on_tie=update_on_tie)
     examples = as_examples(X, y, positive)
     points = lifted(examples.X) if bias else examples.X
     log = _mistaken_visits(points, examples.signs, max_epochs, update_on_tie)

@@ -19,6 +19,16 @@ def is_sparse(X: object) -> bool:
     return hasattr(X, "tocsr")
 
 
+def dense(X: Points) -> Floats:
+    return np.asarray(X.toarray() if is_sparse(X) else X)
+
+
+def check_switches(**switches: object) -> None:
+    for name, given in switches.items():
+        if given not in (True, False):
+            raise InputError("input.switch", name=name, given=given)
+
+
 def is_missing(value: object) -> bool:
     """Whether a cell is None, blank, NaN, or one of pandas' missing values."""
     if isinstance(value, str):

@@ -4,7 +4,7 @@ The key "input.empty" is the table `[empty]` in `input.toml`.
 """
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -32,6 +32,11 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return say(self.key, **self.values)
+
+
+def check_choice(name: str, given: object, choices: Collection[str]) -> None:
+    if not isinstance(given, str) or given not in choices:
+        raise InputError("input.choice", name=name, given=given, choices=", ".join(map(repr, choices)))
 
 
 def use_language(code: str) -> None:

@@ -1,6 +1,7 @@
 """Numbers and names as they are written in sentences and pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 MOST_ENTRIES = 6
@@ -32,3 +33,18 @@ def brief(name: object, width: int = 30) -> str:
     """A user's label or column name on one short line."""
     text = " ".join(str(name).split())
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """Items with commas between them, cut short if there are many."""
+    first = [str(item) for item in islice(items, most + 1)]
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "")
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}".replace(".0%", "%").replace("-", "−")
+
+
+def rounded(value: float) -> str:
+    """About three significant digits, for a measure that nobody will add up by hand."""
+    return f"{value:,.0f}" if abs(value) >= 100 else number(float(f"{value:.3g}"))

@@ -1,5 +1,6 @@
 """Be the perceptron: call each prediction and each update, and be told why."""
 
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -7,7 +8,7 @@ import ipywidgets
 from perceptron_nb.draw.quiz import PREDICTIONS, UPDATES, QuizScene
 from perceptron_nb.learn.perceptron import perceptron
 from perceptron_nb.messages import html, say
-from perceptron_nb.widgets.stage import Stage
+from perceptron_nb.widgets.stage import Stage, row
 
 
 class Quiz(Stage):
@@ -17,14 +18,12 @@ class Quiz(Stage):
         self.slips: set[int] = set()  # the questions that took more than one try
         self.question, self.feedback = (ipywidgets.HTML(_dom_classes=["pn-text"]) for _ in range(2))
         self.buttons = {
-            choice: ipywidgets.Button(description=say(f"quiz.{choice}"))
+            choice: self.button(say(f"quiz.{choice}"), partial(self._choose, choice))
             for choice in (*PREDICTIONS, *UPDATES, "restart")
         }
-        for choice, button in self.buttons.items():
-            button.on_click(self.guarded(lambda _button, choice=choice: self._choose(choice)))
         predictions, updates, restart = (
-            ipywidgets.HBox([self.buttons[choice] for choice in row], _dom_classes=["pn-controls"])
-            for row in (PREDICTIONS, UPDATES, ["restart"])
+            row(*(self.buttons[choice] for choice in choices))
+            for choices in (PREDICTIONS, UPDATES, ["restart"])
         )
         self.arrange(beside=[self.question, predictions, updates, self.feedback, restart])
         self._choose("restart")

@@ -1,9 +1,6 @@
 // The stage in the browser. It keeps the frames near the slider's step and swaps them in
 // without asking the kernel, so scrubbing is as quick on a distant server as on a laptop.
 
-const AHEAD = 400; // frames fetched on each side of the step; a shorter run is fetched whole
-const NEAR = 100; // ask again when a frame this close is neither here nor on its way
-const KEPT = 2000;
 const ID_PREFIX = "\ue000";
 const FONT = "PN Sarabun";
 const OWN_KEYS = ["Enter", " ", "Home", "End", "PageUp", "PageDown", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
@@ -44,105 +41,71 @@ function morph(old, fresh) {
   for (const node of olds.slice(news.length)) node.remove();
 }
 
-/** The frames that one view holds, and its requests for more. */
-class Frames {
-  constructor(name, channel, last, opening, onArrival) {
-    Object.assign(this, { name, channel, last });
-    this.held = new Map([[opening.k, opening]]);
-    this.asked = new Set();
-    this.asks = this.answered = this.seen = 0;
-    let queue = Promise.resolve(); // inflating is asynchronous, and chunks must stay in order
-    channel.on("msg:custom", (message, buffers) => {
-      if (message.kind !== "frames" || message.view !== name) return;
-      queue = queue.then(async () => {
-        for (const frame of await inflate(buffers[0]).json()) {
-          this.held.set(frame.k, frame);
-          this.asked.delete(frame.k);
-        }
-        this.answered = message.ask;
-        this.seen = message.chunk;
-        onArrival();
+/** The panels and the caption of one view. */
+class Screen {
+  constructor(stage, name, words) {
+    Object.assign(this, { stage, name, panels: [] });
+    this.main = add(stage, "div", "pn-main");
+    this.side = add(stage, "div", "pn-side");
+    const captions = add(this.side, "div", "pn-captions");
+    this.caption = Object.assign(add(captions, "div", "pn-caption"), { ariaLive: "polite", ariaAtomic: "true" });
+    this.room = add(captions, "div", "pn-room pn-captions");
+    add(stage, "div", "pn-waiting").textContent = words.waiting;
+
+    // If a caption is taller than the room kept for it, the room stays that tall at this width.
+    let width = 0;
+    new ResizeObserver(([{ contentRect }]) => {
+      captions.style.minHeight = contentRect.width === width ? `${contentRect.height}px` : "";
+      width = contentRect.width;
+    }).observe(captions);
+  }
+
+  /** Panels of the same size stay in place, so a drag that is under way goes on. */
+  dress(scene) {
+    const shape = JSON.stringify(scene.panels.map(({ width, height, aside }) => [width, height, aside]));
+    if (shape !== this.shape) {
+      for (const { element } of this.panels) element.remove();
+      this.panels = scene.panels.map(({ width, height, aside }) => {
+        const element = add(aside ? this.side : this.main, "div", "pn-panel");
+        element.style.cssText = `width: ${width}px; aspect-ratio: ${width} / ${height}`;
+        // Hidden from screen readers, as the caption says the same in words.
+        element.innerHTML = `<svg aria-hidden="true" viewBox="0 0 ${width * 0.75} ${height * 0.75}"></svg>`.repeat(3);
+        const [under, still, over] = element.children;
+        return { element, under, still, over };
       });
-    });
-  }
-
-  nearest(k) {
-    if (this.held.has(k)) return this.held.get(k);
-    const closest = [...this.held.keys()].reduce((a, b) => (Math.abs(b - k) < Math.abs(a - k) ? b : a));
-    return this.held.get(closest);
-  }
-
-  /** The steps around k that are not here yet, most urgent first. */
-  missing(k, reach) {
-    const steps = new Set([k, this.held.get(k)?.stop ?? k]);
-    for (let d = 1; d <= reach; d++) steps.add(k + d).add(k - d);
-    return [...steps].filter((step) => step >= 0 && step <= this.last && !this.held.has(step));
-  }
-
-  /** Fetch around step k. Only one request is out at a time, so a drag cannot flood the kernel. */
-  fetchAround(k) {
-    if (this.answered < this.asks) return;
-    const waiting = !this.held.has(k) && k !== this.centre;
-    if (!waiting && this.missing(k, NEAR).every((step) => this.asked.has(step))) return;
-    if (this.held.size > KEPT) {
-      const furthest = [...this.held.keys()].sort((a, b) => Math.abs(b - k) - Math.abs(a - k));
-      for (const step of furthest.slice(0, KEPT / 2)) this.held.delete(step);
     }
-    this.centre = k;
-    this.ask(this.missing(k, AHEAD));
+    scene.panels.forEach(({ still }, i) => this.draw(this.panels[i].still, still));
+    patch(this.room, scene.longest.map((html) => `<div>${html}</div>`).join(""));
+    this.side.hidden = !scene.longest.some(Boolean) && !scene.panels.some((panel) => panel.aside);
+    Object.assign(this, { shape, shown: { under: [], over: [] } });
   }
 
-  pause() {
-    this.centre = undefined;
-    if (this.asked.size) this.ask([]);
+  show(frame) {
+    if (frame === this.shown) return;
+    this.panels.forEach((panel, i) => {
+      for (const layer of ["under", "over"]) {
+        if (frame[layer][i] !== this.shown[layer][i]) this.draw(panel[layer], frame[layer][i]);
+      }
+    });
+    patch(this.caption, frame.caption);
+    this.stage.dataset.step = frame.k;
+    this.shown = frame;
   }
 
-  ask(steps) {
-    this.asked = new Set(steps);
-    this.channel.send({ kind: "frames", view: this.name, ask: ++this.asks, steps, seen: this.seen });
+  draw(layer, svg) {
+    patch(layer, svg.replaceAll(ID_PREFIX, this.name));
   }
 }
 
-/** The panels and the caption. Returns the function that shows a frame. */
-function build(stage, setup, name) {
-  const own = (svg) => svg.replaceAll(ID_PREFIX, name);
-  const main = add(stage, "div", "pn-main");
-  const side = add(stage, "div", "pn-side");
-  const captions = add(side, "div", "pn-captions");
-  const caption = add(captions, "div", "pn-caption");
-  Object.assign(caption, { ariaLive: "polite", ariaAtomic: "true" });
-  for (const html of setup.longest) add(captions, "div", "pn-room").innerHTML = html;
-  const panels = setup.panels.map(({ width, height, aside, still }) => {
-    const panel = add(aside ? side : main, "div", "pn-panel");
-    panel.style.cssText = `width: ${width}px; aspect-ratio: ${width} / ${height}`;
-    panel.setAttribute("aria-hidden", "true"); // the caption says the same in words
-    panel.innerHTML = `<svg viewBox="0 0 ${width * 0.75} ${height * 0.75}"></svg>`.repeat(3);
-    const [under, middle, over] = panel.children;
-    middle.innerHTML = own(still);
-    return { under, over };
-  });
-  side.hidden = !setup.longest.some(Boolean) && !setup.panels.some((panel) => panel.aside);
-  add(stage, "div", "pn-waiting").textContent = setup.words.waiting;
-
-  // If a caption is taller than the room kept for it, the room stays that tall at this width.
-  let width = 0;
-  new ResizeObserver(([{ contentRect }]) => {
-    captions.style.minHeight = contentRect.width === width ? `${contentRect.height}px` : "";
-    width = contentRect.width;
-  }).observe(captions);
-
-  let shown = { under: [], over: [] };
-  return (frame) => {
-    if (frame === shown) return;
-    panels.forEach((panel, i) => {
-      for (const layer of ["under", "over"]) {
-        if (frame[layer][i] !== shown[layer][i]) patch(panel[layer], own(frame[layer][i]));
-      }
-    });
-    patch(caption, frame.caption);
-    stage.dataset.step = frame.k;
-    shown = frame;
+/** Ask for a file and send it. A stock upload past Jupyter's message limit would cut the connection. */
+function sendFile(channel, mostBytes) {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.onchange = async () => {
+    const [file] = input.files;
+    const content = file.size <= mostBytes ? [await file.arrayBuffer()] : [];
+    channel.send({ kind: "file", name: file.name }, undefined, content);
   };
+  input.click();
 }
 
 /** Keep JupyterLab's shortcuts off the controls, and give the unlabelled stock ones a name. */
@@ -160,7 +123,8 @@ function tendControls(box, words, signal) {
   for (const [selector, title] of Object.entries(names)) {
     for (const control of box.querySelectorAll(selector)) control.title = control.ariaLabel = title;
   }
-  for (const text of box.querySelectorAll(".pn-text, .pn-problem")) text.ariaLive = "polite";
+  for (const menu of box.querySelectorAll(".pn-wide select")) menu.ariaLabel = menu.title || null;
+  for (const text of box.querySelectorAll(".pn-text, .pn-note, .pn-problem")) text.ariaLive = "polite";
   for (const slider of box.querySelectorAll(".widget-slider")) {
     slider.querySelector("[role=slider]")?.setAttribute("aria-label", slider.querySelector("label").textContent);
   }
@@ -181,11 +145,33 @@ async function render({ model, el, host, signal }) {
   const name = `pn${Math.random().toString(36).slice(2)}-`;
   const stage = add(el, "div", "pn-stage");
   stage.lang = setup.language;
-  const show = build(stage, setup, name);
-  const frames = new Frames(name, channel, slider.get("max"), setup.frame, update);
+  const screen = new Screen(stage, name, setup.words);
+  let frames, editor;
   let visible = false;
   let jumps = 0; // presses of the jump button that wait for a frame to say where it leads
   let box = null;
+
+  function begin(version, scene) {
+    frames = new Frames(name, channel, version, scene);
+    screen.dress(scene);
+    if (scene.editing) {
+      editor ??= new Editor(screen.panels[0].element, name, channel, setup.words, update);
+      editor.adopt(scene.editing);
+    }
+    stage.dataset.version = version;
+  }
+
+  let queue = Promise.resolve(); // inflating is asynchronous, and messages must stay in order
+  channel.on("msg:custom", (message, buffers) => {
+    if (message.kind !== "scene" && message.view !== name) return;
+    queue = queue.then(async () => {
+      const content = buffers?.length && (await inflate(buffers[0]).json());
+      if (message.kind === "edited") editor.answered();
+      if (message.kind === "scene" && message.version > frames.version) begin(message.version, content);
+      if (message.kind === "frames" && message.version === frames.version) frames.receive(message, content);
+      update();
+    });
+  });
 
   function goTo(k) {
     slider.set("value", Math.max(0, Math.min(k, slider.get("max"))));
@@ -195,9 +181,9 @@ async function render({ model, el, host, signal }) {
   function update() {
     const k = slider.get("value");
     const frame = frames.nearest(k);
-    show(frame);
+    screen.show(frame);
     stage.ariaBusy = frame.k !== k;
-    if (visible) frames.fetchAround(k);
+    if (visible && !editor?.busy) frames.fetchAround(k);
     if (jumps && frame.k === k) {
       jumps = frame.stop === null ? 0 : jumps - 1;
       goTo(frame.stop ?? Infinity);
@@ -205,6 +191,7 @@ async function render({ model, el, host, signal }) {
   }
 
   function press(event) {
+    if (event.target.closest(".pn-open")) sendFile(channel, setup.most_bytes);
     const button = event.target.closest(".pn-back, .pn-next, .pn-jump");
     if (!button) return;
     event.stopPropagation(); // or the kernel would make the same move again
@@ -232,7 +219,9 @@ async function render({ model, el, host, signal }) {
   });
   attachment.observe(stage);
   slider.on("change:value", update);
+  begin(0, setup.scene);
   update();
+  channel.send({ kind: "hello", version: 0 }); // the scene may have changed since the widget was made
   return () => {
     attachment.disconnect();
     watcher.disconnect();

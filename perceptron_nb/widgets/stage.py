@@ -1,5 +1,6 @@
 """The stage: it shows any scene at the step that a stock slider holds."""
 
+import json
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,8 +10,9 @@ import anywidget
 import ipywidgets
 import traitlets
 from IPython.display import display
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from perceptron_nb.data.table import MOST_BYTES
 from perceptron_nb.draw.export import save_step
 from perceptron_nb.draw.film import Film, Frame
 from perceptron_nb.draw.plot import Picture
@@ -29,7 +31,9 @@ _STANDBY = Markup(
 
 
 class _Screen(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("stage.js").read_text("utf-8")
+    _esm = "\n".join(
+        Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in ("frames", "editor", "stage")
+    )
     _css = Path(__file__).with_name("stage.css").read_text("utf-8")
     setup = traitlets.Dict().tag(sync=True)
 
@@ -39,14 +43,16 @@ class Stage(ipywidgets.VBox):
 
     def __init__(self, scene: Scene, start: int = 0) -> None:
         self._owned: list[ipywidgets.Widget] = []
-        self.film = Film(scene)
+        self.film, self._version = Film(scene), 0
         if start not in range(scene.last + 1):
             raise InputError("input.step", given=start, last=scene.last)
-        opening = self.film.frame(int(start))  # a fault in the scene is raised here, in its cell
-        still = self.film.still_layers()
+        self._staged = self._staging(
+            self.film, int(start)
+        )  # a fault in the scene is raised here, in its cell
         super().__init__(_dom_classes=["pn-box"])
+        name = scene.dial()
         self.slider = ipywidgets.IntSlider(
-            start, 0, scene.last, description=say("stage.step"), readout_format="d"
+            start, 0, scene.last, description=name or say("stage.step"), readout=not name, readout_format="d"
         )
         self.problem = ipywidgets.HTML(_dom_classes=["pn-problem"])
         self._screen = _Screen(
@@ -55,32 +61,71 @@ class Stage(ipywidgets.VBox):
                 # good if its script takes over 2 s to load, as it can on a slow laptop.
                 "channel": f"anywidget:{self.model_id}",
                 "slider": f"anywidget:{self.slider.model_id}",
-                "panels": [{**p._asdict(), "still": svg} for p, svg in zip(scene.panels, still, strict=True)],
-                "frame": opening,
-                "longest": self.film.longest_captions(),
+                "scene": self._staged,
                 "words": {
-                    name: say(f"stage.{name}") for name in ("step", "play", "rewind", "speed", "waiting")
+                    name: say(f"stage.{name}") for name in ("play", "rewind", "speed", "waiting", "editor")
                 },
+                "most_bytes": MOST_BYTES,
                 "language": self.film.language,
             }
         )
-        self._stream = Stream(self._frame_or_apology, self.send)
-        self.on_msg(self.guarded(self._answer))
+        self._stream = Stream(self._frame_or_apology, self._send_current)
+        self.on_msg(self.guarded(lambda _widget, request, buffers: self.answer(request, buffers)))
+
+    def show(self, scene: Scene, k: int) -> None:
+        """Replace the scene, and go to its step k."""
+        film, k = Film(scene, earlier=self.film), min(k, scene.last)
+        self._staged = self._staging(film, k)
+        self.film, self._version, self.problem.value = film, self._version + 1, ""
+        self._stream.close()
+        self._send_scene()
+        with self.slider.hold_sync():
+            self.slider.max, self.slider.value = scene.last, k
+
+    def answer(self, request: dict[str, Any], buffers: Sequence[memoryview]) -> None:
+        """Handle a message from stage.js."""
+        if request["kind"] == "gone":
+            self._stream.forget(request["view"])
+        elif request["kind"] == "font":
+            self.send({"kind": "font"}, [zlib.compress(FONT.read_bytes())])
+        elif request["kind"] == "file":  # one that is too large comes with no content
+            self.load(request["name"], bytes(buffers[0]) if buffers else bytes(MOST_BYTES + 1))
+        elif request["kind"] == "hello" and request["version"] != self._version:
+            self._send_scene()
+        elif request["kind"] == "frames" and request["version"] == self._version:
+            self._stream.ask(request["view"], request["ask"], request["steps"], request["seen"])
+
+    def extras(self, film: Film) -> dict[str, Any]:
+        """What else the browser needs with each scene."""
+        return {}
+
+    def load(self, name: str, content: bytes) -> None:
+        """Take a file that was chosen with the `opener` button."""
+        raise NotImplementedError
+
+    def opener(self, text: str) -> ipywidgets.Button:
+        """A button that stage.js answers with the browser's file dialog."""
+        return ipywidgets.Button(description=text, _dom_classes=["pn-open"])
+
+    def button(self, text: str, action: Callable[[], None], *classes: str) -> ipywidgets.Button:
+        button = ipywidgets.Button(description=text, _dom_classes=classes)
+        button.on_click(self.guarded(lambda _button: action()))
+        return button
 
     def arrange(
         self,
         above: Sequence[ipywidgets.Widget] = (),
         beside: Sequence[ipywidgets.Widget] = (),
-        unseen: Sequence[ipywidgets.Widget] = (),
+        below: Sequence[ipywidgets.Widget] = (),
     ) -> None:
         """Lay out the controls, and take charge of their threads and their closing."""
         screen = self._screen
         if beside:
             column = ipywidgets.VBox(beside, _dom_classes=["pn-beside"])
             screen = ipywidgets.HBox([screen, column], _dom_classes=["pn-columns"])
-        self.children = [*above, screen, self.problem]
+        self.children = list(dict.fromkeys([*above, screen, self.problem, *below]))
         self._owned = list(
-            {part for widget in (self, self.slider, *unseen) for part in parts(widget)} - {self}
+            {part for widget in (self, self.slider, *self._owned) for part in parts(widget)} - {self}
         )
         for widget in (self, *self._owned):
             keep_on_main_thread(widget)
@@ -93,6 +138,8 @@ class Stage(ipywidgets.VBox):
             with speaking(self.film.language):
                 try:
                     handler(*arguments)
+                except InputError as error:
+                    self.problem.value = escape(error)
                 except Exception as error:
                     self.problem.value = html("stage.control_failed", error=_describe(error))
                     raise
@@ -114,13 +161,22 @@ class Stage(ipywidgets.VBox):
             for widget in self._owned:
                 widget.close()
 
-    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        if request["kind"] == "frames":
-            self._stream.ask(request["view"], request["ask"], request["steps"], request["seen"])
-        elif request["kind"] == "font":
-            self.send({"kind": "font"}, [zlib.compress(FONT.read_bytes())])
-        elif request["kind"] == "gone":
-            self._stream.forget(request["view"])
+    def _staging(self, film: Film, k: int) -> dict[str, Any]:
+        layers = zip(film.scene.panels, film.still_layers(), strict=True)
+        panels = [{**panel._asdict(), "still": svg} for panel, svg in layers]
+        return {
+            "panels": panels,
+            "frame": film.frame(k),
+            "last": int(film.scene.last),
+            "longest": film.longest_captions(),
+            **self.extras(film),
+        }
+
+    def _send_scene(self) -> None:
+        self._send_current({"kind": "scene"}, [zlib.compress(json.dumps(self._staged).encode())])
+
+    def _send_current(self, message: dict[str, Any], buffers: list[bytes]) -> None:
+        self.send({**message, "version": self._version}, buffers)
 
     def _frame_or_apology(self, k: int) -> Frame:
         try:
@@ -142,6 +198,10 @@ class Stage(ipywidgets.VBox):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({type(self.film.scene).__name__})"
+
+
+def row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:
+    return ipywidgets.HBox(controls, _dom_classes=["pn-controls"])
 
 
 def _describe(error: Exception) -> str:

@@ -1,21 +1,32 @@
 """The stepper: a stage with a slider, Play, and buttons that step."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets
+from markupsafe import escape
 
-from perceptron_nb.draw.perceptron import scene_for
+from perceptron_nb.data.dataset import scale_warning
+from perceptron_nb.draw.perceptron import RunScene
 from perceptron_nb.draw.scene import Scene
+from perceptron_nb.learn.keepers import KeeperRun
 from perceptron_nb.learn.run import PerceptronRun
-from perceptron_nb.messages import InputError, say
-from perceptron_nb.widgets.stage import Stage
+from perceptron_nb.messages import InputError, catalogue, say
+from perceptron_nb.widgets.stage import Stage, row
 
 SPEEDS = (1, 2, 5, 20, 60)  # steps a second
 
 
 class Stepper(Stage):
+    """Subclasses and callers place `.transport`, the row that holds the slider, with `arrange`."""
+
     def __init__(self, scene: Scene, start: int = 0) -> None:
         super().__init__(scene, start)
+        self.controls: dict[str, Any] = {}
+        self.note = ipywidgets.HTML(_dom_classes=["pn-note"])
+        if scene.dial():
+            self.transport = row(self.slider)
+            return
         speed = 1 if scene.last <= 50 else 5 if scene.last <= 500 else 60
         self.play = ipywidgets.Play(start, min=0, max=scene.last, interval=1000 // speed, show_repeat=False)
         self.speed = ipywidgets.Dropdown(
@@ -24,15 +35,27 @@ class Stepper(Stage):
         self.speed.observe(self.guarded(self._change_speed), "value")
         # In a browser, stage.js answers these buttons itself, with no trip to the kernel.
         buttons = [self._button("back", say("stage.back")), self._button("next", say("stage.next"))]
-        if len(scene.stops):
+        if len(scene.stops) or type(scene).stop_name is not Scene.stop_name:
             buttons.append(self._button("jump", scene.stop_name()))
-        row = ipywidgets.HBox([*buttons, self.play, self.speed, self.slider], _dom_classes=["pn-controls"])
-        self.arrange(above=[row], unseen=[ipywidgets.jslink((self.slider, "value"), (self.play, "value"))])
+        self.transport = row(*buttons, self.play, self.speed, self.slider)
+        self._owned += [ipywidgets.jslink((self.slider, "value"), (self.play, "value"))]
+
+    def show(self, scene: Scene, k: int) -> None:
+        # Play is linked to the slider in the browser, so its range must hold the step at every moment.
+        play = getattr(self, "play", None)
+        if play:
+            play.max = max(play.max, scene.last)
+        super().show(scene, k)
+        if play:
+            with play.hold_sync():
+                play.playing, play.value, play.max = False, self.slider.value, scene.last
+
+    def restage(self, scene: Scene) -> None:
+        """Show another scene at the same step, or at its end if this one is at its end."""
+        self.show(scene, scene.last if self.slider.value == self.slider.max else self.slider.value)
 
     def _button(self, move: str, text: str) -> ipywidgets.Button:
-        button = ipywidgets.Button(description=text, _dom_classes=[f"pn-{move}"])
-        button.on_click(self.guarded(lambda _button: self._move(move)))
-        return button
+        return self.button(text, lambda: self._move(move), f"pn-{move}")
 
     def _move(self, move: str) -> None:
         if move == "jump":
@@ -44,17 +67,57 @@ class Stepper(Stage):
         self.play.interval = 1000 // change.new
 
 
-def stepper(run: PerceptronRun | Scene, start: int = 0) -> Stepper:
-    """A widget that steps through a run, or through a `Scene` of your own, from step `start`.
+def stepper(
+    run: PerceptronRun | KeeperRun | Scene | Callable[..., Any], start: int = 0, **controls: Any
+) -> Stepper:
+    """A widget that steps through a run, or a `Scene` of your own, from step `start` (−1 is the last).
+
+    Each further argument adds a control: a list of choices, or an ipywidgets control. The first
+    argument is then a function that makes the run or scene from their values.
 
     >>> import perceptron_nb as pn
-    >>> widget = stepper(pn.perceptron(pn.mangoes()))
-    >>> widget.slider.max
-    24
+    >>> widget = stepper(lambda order: pn.perceptron(pn.mangoes().shuffled(order)), order=range(5))
+    >>> widget.controls["order"].value = 3
     >>> widget.close()
     """
-    if not isinstance(run, PerceptronRun | Scene):
-        raise InputError(
-            "input.not_steppable", given=run.__name__ if isinstance(run, type) else type(run).__name__
-        )
-    return Stepper(run if isinstance(run, Scene) else scene_for(run), start)
+    for name, given in controls.items():
+        listed = isinstance(given, Iterable) and not isinstance(given, str) and (given := list(given))
+        if not callable(run) or not (listed or isinstance(given, ipywidgets.ValueWidget)):
+            raise InputError("input.control", name=name)
+        controls[name] = given
+
+    def make(values: dict[str, Any]) -> Scene:
+        return _scene(run(**values) if controls and callable(run) else run)
+
+    scene = make({name: c[0] if isinstance(c, list) else c.value for name, c in controls.items()})
+    widget = Stepper(scene, scene.last if start == -1 else start)
+    knobs = widget.controls = {
+        name: _knob(name, c) if isinstance(c, list) else c for name, c in controls.items()
+    }
+
+    def remake(_change: object) -> None:
+        widget.restage(make({name: knob.value for name, knob in knobs.items()}))
+
+    for knob in knobs.values():
+        knob.observe(widget.guarded(remake), "value")
+    if isinstance(scene, RunScene) and (
+        warning := scale_warning(scene.run.examples.X, scene.run.examples.feature_names)
+    ):
+        widget.note.value = escape(f"{warning} {say('data.call_standardise')}")
+    widget.arrange(above=[*([row(*knobs.values())] if knobs else []), widget.transport], below=[widget.note])
+    return widget
+
+
+def _scene(run: object) -> Scene:
+    if isinstance(run, PerceptronRun | KeeperRun):
+        return RunScene(run)
+    if not isinstance(run, Scene):
+        raise InputError("input.not_steppable", given=getattr(run, "__name__", type(run).__name__))
+    return run
+
+
+def _knob(name: str, choices: list[Any]) -> ipywidgets.Widget:
+    """It acts on release, since each change trains again. The lessons' own names are translated."""
+    title = say(f"control.{name}") if name in catalogue("control") else name
+    options = [(str(choice), choice) for choice in choices]
+    return ipywidgets.SelectionSlider(options=options, description=title, continuous_update=False)

@@ -1,0 +1,93 @@
+"""Examples with named features, and the usual things to do with them before training."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_nb.messages import InputError, say
+from perceptron_nb.messages.numbers import brief, listed
+
+UNEVEN = 10  # the ratio of feature sizes from which training slows noticeably
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DataSet:
+    """It can stand for X and y together: `pn.perceptron(data)`."""
+
+    X: NDArray[Any]
+    y: NDArray[Any]
+    feature_names: tuple[str, ...] = ()
+    positive: Any = None
+
+    def rows(self, which: Any) -> Self:
+        """The rows at a slice, a list of positions or a mask."""
+        return replace(self, X=self.X[which], y=self.y[which])
+
+    def shuffled(self, seed: int = 0) -> Self:
+        """The same rows in a random order."""
+        return self.rows(np.random.default_rng(seed).permutation(len(self.y)))
+
+    def split(self, test: float = 0.25, seed: int = 0) -> tuple[Self, Self]:
+        """(training set, test set): the rows shuffled, with the share `test` held out."""
+        held = round(test * len(self.y))
+        if not 0 < held < len(self.y):
+            raise InputError("input.split")
+        mixed = self.shuffled(seed)
+        return mixed.rows(slice(held, None)), mixed.rows(slice(held))
+
+    def __repr__(self) -> str:
+        classes = listed(f"{brief(c)}: {count:,}" for c, count in sorted(Counter(self.y.tolist()).items()))
+        features = listed(feature_names(self.X, self.feature_names))
+        return say("data.summary", rows=len(self.X), classes=classes, features=features)
+
+
+def feature_names(X: Any, names: tuple[str, ...] | None) -> tuple[str, ...]:
+    return names or tuple(f"x{i + 1}" for i in range(X.shape[1]))
+
+
+def standardise(data: Any, like: Any = None) -> Any:
+    """A data set or table with each feature shifted and scaled to mean 0 and standard deviation 1.
+
+    Give a test set its training set as `like`, so that both get the same shift and scale.
+
+    >>> standardise([[10, 0.1], [30, 0.1]]).tolist()
+    [[-1.0, 0.0], [1.0, 0.0]]
+    """
+    X = _numbers(data)
+    model = X if like is None else _numbers(like)
+    if X.shape[1] != model.shape[1]:
+        raise InputError("data.not_numbers")
+    varies = np.ptp(model, axis=0) > 0  # a constant's computed deviation need not be exactly 0
+    Z = (X - np.where(varies, model.mean(axis=0), model[0])) / np.where(varies, model.std(axis=0), 1)
+    if not isinstance(data, DataSet):
+        return Z
+    return replace(
+        data, X=Z, feature_names=tuple(say("data.standardised", name=n) for n in data.feature_names)
+    )
+
+
+def _numbers(data: Any) -> NDArray[np.float64]:
+    try:
+        X = np.asarray_chkfinite(data.X if isinstance(data, DataSet) else data, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("data.not_numbers") from None
+    if X.ndim != 2 or not X.size:
+        raise InputError("data.not_numbers")
+    return X
+
+
+def scale_warning(X: Any, names: tuple[str, ...] | None) -> str:
+    """Why training may be slow, if one feature dwarfs another. Pixels and word counts are left alone."""
+    if not isinstance(X, np.ndarray) or X.shape[1] > 40:
+        return ""
+    sizes = np.abs(X).max(axis=0)
+    large, small = sizes.argmax(), np.where(sizes > 0, sizes, np.inf).argmin()
+    if len(X) < 5 or sizes[large] <= UNEVEN * sizes[small]:
+        return ""
+    names = feature_names(X, names)
+    return say(
+        "data.uneven", large=brief(names[large]), small=brief(names[small]), ratio=sizes[large] / sizes[small]
+    )

@@ -1,0 +1,165 @@
+"""A file's bytes as grids of cleaned cells, each row with its line number."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from perceptron_nb.data.table import MOST_BYTES
+from perceptron_nb.data.table.numerals import readings, without_unit
+from perceptron_nb.data.text import clean
+from perceptron_nb.messages import InputError
+
+MOST_UNPACKED = 40_000_000
+MOST_CELLS = 1_000_000
+SEPARATORS = "\t;|, "  # a space stands for any run of spaces and tabs
+SVMLIGHT_LINE = re.compile(r"[+-]?[\d.]+(\s+(\d+|qid):[\d.eE+-]+)+\s*(#.*)?")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[Row]  # without the blank ones
+    separator: str = ""  # none for a workbook or svmlight
+
+
+def too_big() -> InputError:
+    return InputError(
+        "table.too_big", megabytes=MOST_BYTES // 10**6, unpacked=MOST_UNPACKED // 10**6, cells=MOST_CELLS
+    )
+
+
+def grids(content: bytes) -> dict[str, Grid]:
+    """A workbook's visible sheets by name, or a text file's one grid under the name ""."""
+    if len(content) > MOST_BYTES:
+        raise too_big()
+    if content.startswith(b"PK\x03\x04"):
+        return _workbook(content)
+    # Columns of digits look like noise to the library, so it is told to reject nothing on looks.
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp874", "cp1252"], threshold=1)
+    decoded = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise InputError("table.not_text")
+    lines = io.StringIO(text.lstrip("\ufeff"), newline=None).readlines()
+    if any(SVMLIGHT_LINE.fullmatch(line.strip()) for line in lines[:50]):
+        return {"": Grid(_kept(_svmlight(lines)))}
+    separator = max(SEPARATORS, key=lambda separator: _fit(lines, separator))
+    return {"": Grid(_kept(_split(lines, separator)), separator)}
+
+
+def _kept(rows: Iterable[Row]) -> list[Row]:
+    kept, widest = [], 0
+    for line, cells in rows:
+        cells = [clean(cell) for cell in cells]
+        if any(cells):
+            kept.append(Row(line, cells))
+            widest = max(widest, len(cells))
+            if len(kept) * widest > MOST_CELLS:
+                raise too_big()
+    return kept
+
+
+def _split(lines: list[str], separator: str) -> Iterator[Row]:
+    source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
+    reader, line = csv.reader(source, delimiter=separator, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            # A quote that is never closed would swallow the rows below it.
+            if reader.line_num > line and _swallows_rows(
+                cells, "".join(lines[line - 1 : reader.line_num]), separator
+            ):
+                raise csv.Error
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError("table.quote", line=line) from None
+
+
+def _swallows_rows(cells: list[str], source: str, separator: str) -> bool:
+    """Whether a row that spans lines has an unpaired quote, or what look like whole rows inside a cell."""
+    inside = (part.split(separator) for cell in cells for part in cell.split("\n")[1:])
+    return source.count('"') % 2 == 1 or any(len(p) >= len(cells) and any(map(readings, p)) for p in inside)
+
+
+def _fit(lines: list[str], separator: str) -> tuple[bool, int, int]:
+    """How well a separator gives rows of equal length with numbers in them."""
+    sample = islice((line[:5000] for line in lines if line.strip() and not line.startswith("#")), 100)
+    # Quotes are taken out line by line, so that a broken one cannot hide the separator.
+    plain = (re.sub(r'"[^"]*"', lambda m: "1" if readings(m[0][1:-1]) else "x", line) for line in sample)
+    rows = [line.split(None if separator == " " else separator) for line in plain]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return False, 0, 0
+    width, count = widths.most_common(1)[0]
+    columns = zip(*(map(clean, row) for row in rows if len(row) == width), strict=True)
+    numbers = sum(bool(readings(cell)) for column in columns for cell in without_unit(column))
+    return numbers > 0, count, numbers
+
+
+def _svmlight(lines: list[str]) -> Iterator[Row]:
+    examples: list[tuple[int, str, dict[int, str]]] = []
+    for number, line in enumerate(lines, start=1):
+        label, *pairs = line.partition("#")[0].split() or [""]
+        values: dict[int, str] = {}
+        for pair in pairs:
+            index, colon, value = pair.partition(":")
+            if index != "qid":
+                if not (colon and index.isdecimal() and len(index) < 10) or int(index) in values:
+                    raise InputError("table.svmlight", line=number, value=pair)
+                values[int(index)] = value
+        if label:
+            examples.append((number, label, values))
+    used = {index for _, _, values in examples for index in values}
+    indices = range(min(1, *used), max(used) + 1) if used else range(0)
+    if len(indices) * len(examples) > MOST_CELLS:
+        raise too_big()
+    yield Row(0, [*(f"x{index}" for index in indices), "label"])
+    for number, label, values in examples:
+        yield Row(number, [*(values.get(index, "0") for index in indices), label])
+
+
+def _workbook(content: bytes) -> dict[str, Grid]:
+    from openpyxl import load_workbook
+
+    budget = 3 * MOST_CELLS  # for all the sheets, blank cells included
+
+    def rows(sheet: Any) -> Iterator[Row]:
+        nonlocal budget
+        sheet.reset_dimensions()  # the size that a sheet states is often wrong
+        for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            if (budget := budget - len(values) - 1) < 0:
+                raise too_big()
+            yield Row(line, ["" if value is None else str(value) for value in values])
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED:
+            raise too_big()
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things that are not read
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            return {s.title: Grid(_kept(rows(s))) for s in book.worksheets if s.sheet_state == "visible"}
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        ValueError,
+        TypeError,
+        SyntaxError,
+        OSError,
+        RuntimeError,
+    ):
+        raise InputError("table.not_text") from None

@@ -1,0 +1,180 @@
+"""The student's own table: a file button, column pickers, and the perceptron on the result."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from markupsafe import Markup
+
+from perceptron_nb.data.dataset import DataSet, scale_warning, standardise
+from perceptron_nb.data.sets import lookalikes
+from perceptron_nb.data.table.columns import Table, likely_label, make_table, why_not_a_feature
+from perceptron_nb.data.table.files import Grid, grids
+from perceptron_nb.data.table.layout import Layout, find_layout
+from perceptron_nb.data.table.read import sheets_with_tables
+from perceptron_nb.draw.captions import paragraphs
+from perceptron_nb.draw.perceptron import RunScene
+from perceptron_nb.draw.scene import Panel, Scene
+from perceptron_nb.learn.perceptron import perceptron
+from perceptron_nb.messages import InputError, html, say
+from perceptron_nb.messages.numbers import brief
+from perceptron_nb.widgets.stage import row
+from perceptron_nb.widgets.stepper import Stepper
+
+MOST_VISITS = 200_000  # a large table gets fewer epochs, so that a picker answers in about a second
+MOST_CLASSES = 50
+
+
+class NoTable(Scene):
+    panels = (Panel(40, 10),)
+
+    def still(self, ax: Any) -> None:
+        ax.set(xlim=(0, 1), ylim=(0, 1))
+        ax.set_axis_off()
+
+    def caption(self, k: int) -> str:
+        return ""
+
+
+class Upload(Stepper):
+    def __init__(self) -> None:
+        self._sheets: dict[str, Grid] = {}
+        self._name, self._filling = "", False
+        self._table: DataSet | InputError = lookalikes()
+        scene = _trained(self._table)
+        super().__init__(scene, scene.last)
+        self.pickers = {name: _picker(name) for name in ("sheet", "header", "label", "positive", "decimal")}
+        self.pickers["header"].options = [(say(f"upload.header_{v}".lower()), v) for v in (None, True, False)]
+        self.pickers["decimal"].options = [(say("upload.header_none"), None), ("1.5", "."), ("1,5", ",")]
+        self.pickers["header"].index = self.pickers["decimal"].index = 0
+        self.pickers["features"] = ipywidgets.SelectMultiple(description=say("upload.features"), rows=3)
+        self.pickers["features"].layout.display = "none"
+        self.standardise = ipywidgets.Checkbox(description=say("upload.standardise"), indent=False)
+        for name, control in {**self.pickers, "standardise": self.standardise}.items():
+            control.observe(self.guarded(lambda _change, name=name: self._update(name)), "value")
+        self.note.value = html("upload.sample")
+        choices = row(self.opener(say("upload.choose")), *self.pickers.values(), self.standardise)
+        self.arrange(above=[choices, self.problem, self.note, self.transport])
+
+    @property
+    def table(self) -> DataSet:
+        """The chosen columns, not standardised. It raises the problem, if the file has one."""
+        if isinstance(self._table, InputError):
+            raise self._table
+        return self._table
+
+    def load(self, name: str, content: bytes) -> None:
+        self._name, self._content = name, content
+        self._update("file")
+
+    def _update(self, changed: str) -> None:
+        if self._filling:
+            return
+        self._filling = True
+        try:
+            if self._name:
+                self._table = self._read(changed)
+            shown = standardise(self.table) if self.standardise.value else self.table
+            scene = _trained(shown)
+            self.show(scene, scene.last)
+            self._report(shown)
+        except InputError as error:
+            # The last file's table must not pass for this one's.
+            self._table, self.note.value = error, html("upload.file", name=self._name)
+            self.show(NoTable(), 0)
+            self._offer(error.key.removeprefix("table."))
+            raise
+        finally:
+            self._filling = False
+
+    def _read(self, changed: str) -> Table:
+        """Each picker's choices depend on those before it, so a change refills the later ones."""
+        pick = self.pickers
+        if changed == "file":
+            self._sheets = {}
+            for picker in pick.values():
+                picker.layout.display = "none"
+            pick["header"].index = pick["decimal"].index = 0
+        if not self._sheets:
+            sheets = grids(self._content)
+            self._fill("sheet", sheets_with_tables(sheets))
+            self._sheets = sheets
+        layout = find_layout(self._sheets[pick["sheet"].value], pick["header"].value)
+        self._offer("header")
+        if changed in ("file", "sheet", "header"):
+            self._fill("label", [column.name for column in layout.columns], chosen=False)
+            self._fill("features", [], chosen=False)
+            pick["label"].value = likely_label(layout.columns).name
+        if pick["label"].value is None:
+            raise InputError("upload.pick_label")
+        if changed in ("file", "sheet", "header", "label"):
+            self._fill_features(layout)
+        table = make_table(layout, pick["label"].value, pick["features"].value, pick["decimal"].value)
+        return self._two_classes(table)
+
+    def _fill_features(self, layout: Layout) -> None:
+        others = [column for column in layout.columns if column.name != self.pickers["label"].value]
+        self._fill("features", [column.name for column in others], chosen=False)
+        self.pickers["features"].value = [c.name for c in others if not why_not_a_feature(c, layout)]
+
+    def _two_classes(self, table: Table) -> Table:
+        classes, picker = list(dict.fromkeys(table.y.tolist())), self.pickers["positive"]
+        if len(classes) > MOST_CLASSES:
+            raise InputError("upload.many_classes", column=table.label_name, count=len(classes))
+        if [value for _, value in picker.options] != classes:
+            self._fill("positive", classes)
+            picker.value = max(classes) if table.positive is None else table.positive
+        if len(classes) == 1:
+            return table
+        if len(classes) == 2:
+            return replace(table, positive=picker.value)
+        chosen, rest = str(picker.value), say("upload.rest", label=picker.value)
+        note = say("upload.against", label=chosen, count=len(classes))
+        return replace(
+            table,
+            y=np.where(table.y == picker.value, chosen, rest),
+            positive=chosen,
+            notes=(*table.notes, note),
+        )
+
+    def _fill(self, name: str, values: list[Any], chosen: bool = True) -> None:
+        picker = self.pickers[name]
+        picker.options = [(brief(value), value) for value in values]
+        picker.index = 0 if chosen else () if name == "features" else None
+        picker.layout.display = None if len(values) > 1 or (name == "features" and values) else "none"
+
+    def _offer(self, name: str) -> None:
+        if name in ("header", "decimal"):
+            self.pickers[name].layout.display = None
+
+    def _report(self, shown: DataSet) -> None:
+        table = self.table
+        lines = [html("upload.sample")]
+        if isinstance(table, Table):
+            lines = [Markup("{} {}").format(html("upload.file", name=self._name), " · ".join(table.report()))]
+        if warning := scale_warning(shown.X, shown.feature_names):
+            lines.append(html("upload.uneven", warning=warning))
+        self.note.value = paragraphs(*lines)
+
+
+def _trained(data: DataSet) -> RunScene:
+    return RunScene(perceptron(data, bias=True, max_epochs=max(1, min(100, MOST_VISITS // len(data.y)))))
+
+
+def _picker(name: str) -> ipywidgets.Dropdown:
+    picker = ipywidgets.Dropdown(description=say(f"upload.{name}"), _dom_classes=["pn-wide"])
+    picker.layout.display = "none"  # until a file gives it something to choose
+    return picker
+
+
+def upload() -> Upload:
+    """A widget that reads the student's own file, with column pickers. Its `.table` is the result.
+
+    >>> picker = upload()
+    >>> picker.load("fruit.csv", b"mass,kind\\n95,orange\\n40,lime")
+    >>> picker.table.feature_names
+    ('mass',)
+    >>> picker.close()
+    """
+    return Upload()

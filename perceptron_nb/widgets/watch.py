@@ -1,0 +1,47 @@
+"""Your own training loop, in the stepper."""
+
+from collections.abc import Callable
+from typing import Any
+
+from perceptron_nb.draw.watch import WatchScene
+from perceptron_nb.learn.compare import compare
+from perceptron_nb.learn.examples import as_examples
+from perceptron_nb.learn.perceptron import perceptron
+from perceptron_nb.learn.points import dense
+from perceptron_nb.learn.record import record
+from perceptron_nb.messages import InputError
+from perceptron_nb.widgets.stepper import Stepper
+
+
+class Watch(Stepper):
+    """`.step` is the first step at which the loop and the rule differ, or None; `.cause` names why."""
+
+    def __init__(self, scene: WatchScene) -> None:
+        super().__init__(scene, scene.opening)
+        self.step, self.cause = scene.comparison.step, scene.comparison.cause
+        self.note.value = scene.verdict()
+        self.arrange(above=[self.note, self.transport])
+
+
+def watch(function: Callable[..., Any], X: Any, y: Any = None, max_epochs: int = 100) -> Watch:
+    """A widget that plays your loop beside the course's rule, and says where and why they part.
+
+    It calls `function(X, y)` with arrays and ±1 labels. Put `yield w` after each visit or after
+    each update; with a bias, `yield w, b`. The loop is stopped after 3 seconds.
+
+    >>> def mine(X, y):
+    ...     w = 0 * X[0]
+    ...     for x, label in zip(X, y):
+    ...         w += label * x
+    ...         yield w
+    >>> widget = watch(mine, [[2, 1], [1, 3], [-1, 1]], [1, 1, -1])
+    >>> widget.step, widget.cause
+    (2, 'always')
+    >>> widget.close()
+    """
+    if not callable(function):
+        raise InputError("watch.not_a_function")
+    examples = as_examples(X, y)
+    recording = record(function, dense(examples.X), examples.signs)
+    bias = bool(recording.weights) and len(recording.weights[0]) > examples.X.shape[1]
+    return Watch(WatchScene(compare(recording, perceptron(X, y, bias, max_epochs)), recording))
