@@ -82,13 +82,13 @@ class Coverage(Scene):
     True
     """
 
-    RATES = (0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01)
+    RATES = (0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01)
     TRIALS, SHOWN = 10_000, 40
     last = len(RATES) - 1
     panels = (Panel(400, 340), Panel(400, 340))
 
     def __init__(self, n: int = 50, seed: int = 0) -> None:
-        self.n, self.reach = n, min(1, error_interval(0, n)[1] ** 0.5 + 0.55)
+        self.n, self.reach = n, error_interval(round(self.RATES[0] * n), n, level=1 - 1e-6)[1]
         self.errors = [np.random.default_rng(seed).binomial(n, rate, self.TRIALS) for rate in self.RATES]
 
     def share(self, method: str, k: int) -> float:

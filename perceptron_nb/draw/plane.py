@@ -55,9 +55,11 @@ def name_axes(ax: Axes, names: tuple[str, ...] | None) -> None:
     ax.set_ylabel(f"x₂: {brief(names[1], 40)}" if names else "x₂", parse_math=False)
 
 
-def draw_class(ax: Axes, points: Floats, sign: int, size: float) -> None:
+def draw_class(ax: Axes, points: Floats, sign: int, size: float) -> Line2D:
     look: dict[str, Any] = {"marker": MARKER[sign], "color": COLOUR[sign], "alpha": 0.85}
-    ax.add_line(Line2D(points[:, 0], points[:, 1], ls="", ms=size, mew=0, label=f"class {sign}", **look))
+    return ax.add_line(
+        Line2D(points[:, 0], points[:, 1], ls="", ms=size, mew=0, label=f"class {sign}", **look)
+    )
 
 
 def draw_rings(ax: Axes, points: Floats, few: bool = True) -> None:

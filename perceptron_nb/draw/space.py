@@ -37,9 +37,9 @@ class Camera:
     def line(self, *points: Any, **look: Any) -> None:
         self.ax.add_artist(Line2D(*self(points).T, **look))
 
-    def sheet(self, corners: Any, colour: str, alpha: float) -> None:
+    def sheet(self, corners: Any, colour: str, alpha: float, zorder: float = UNDER) -> None:
         if len(corners):
-            self.ax.add_artist(Polygon(self(corners), fc=(colour, alpha), ec=colour, lw=1.2, zorder=UNDER))
+            self.ax.add_artist(Polygon(self(corners), fc=(colour, alpha), ec=colour, lw=1.2, zorder=zorder))
 
     def axis(self, tip: Any, name: str, start: Any = (0, 0, 0)) -> None:
         self.line(start, tip, color=GREY, lw=1, zorder=1)
@@ -137,7 +137,7 @@ class Lift(Scene):
         self.low, self.high = low - room, high + room
 
     def still(self, ax: Any) -> None:
-        bare_square(ax, 0.8)
+        bare_square(ax, 0.76)
         plane.draw_key(ax, self.examples)
 
     def step(self, ax: Any, k: int) -> None:
@@ -153,12 +153,16 @@ class Lift(Scene):
         points = self.points * [1, 1, risen]
         for point in points[:50]:
             camera.line(point * [1, 1, 0], point, color=GREY, lw=0.8, ls=":", marker=".", markevery=[0])
+        in_front = np.ones(len(points), dtype=bool)
         if k > self.RISE and self.run.converged:
-            camera.sheet(self._slice(), GREEN, 0.25)
+            camera.sheet(self._slice(), GREEN, 0.4, zorder=2.2)
+            towards_us = np.cross(*camera.onto.T) @ self.run.w
+            in_front = (points @ self.run.w + self.run.b) * towards_us >= 0
             if self.trick and len(ends := plane.cut(floor, self.run.w[:2], self.run.w[2])[2]):
-                camera.line(*np.c_[ends, np.ones(2)], color=INK, lw=2.5)
-        for sign in (-1, +1):
-            plane.draw_class(ax, camera(points[self.examples.signs == sign]), sign, size=10)
+                camera.line(*np.c_[ends, np.ones(2)], color=INK, lw=2.5, zorder=2.3)
+        for sign, near in product((-1, +1), (False, True)):  # points behind the plane are seen through it
+            chosen = (self.examples.signs == sign) & (in_front == near)
+            plane.draw_class(ax, camera(points[chosen]), sign, size=11).set_zorder(2.4 if near else 2.1)
 
     def caption(self, k: int) -> str:
         kind, w, b = "trick" if self.trick else "feature", self.run.w, self.run.b
