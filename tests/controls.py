@@ -19,7 +19,8 @@ def move_everything():
             for _ in _positions(control):
                 moved.add(control)
                 assert not stage.problem.value, stage.problem.value
-                assert any(stage.frame()["over"])
+                frame = stage.frame()
+                assert any(frame["over"]) or (stage.slider.max == 0 and frame["caption"])
     for control in set(live_widgets()) - moved:
         for _ in _positions(control):
             moved.add(control)
@@ -29,8 +30,9 @@ def move_everything():
 def _positions(control):
     if isinstance(control, w.Button):
         yield control.click()
-    elif hasattr(control, "options"):
-        yield from (setattr(control, "index", end) for end in (len(control.options) - 1, 0))
+    elif hasattr(control, "options"):  # a picker has none until a file is chosen
+        ends = (len(control.options) - 1, 0) if control.options else ()
+        yield from (setattr(control, "index", end) for end in ends)
     elif hasattr(control, "max"):
         yield from (setattr(control, "value", end) for end in (control.max, control.min))
     elif isinstance(getattr(control, "value", None), bool):

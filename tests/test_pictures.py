@@ -15,14 +15,15 @@ from PIL import Image
 
 import perceptron_nb as pn
 from perceptron_nb.draw.film import Film
-from perceptron_nb.draw.perceptron import scene_for
+from perceptron_nb.draw.perceptron import RunScene
 from perceptron_nb.draw.style import course_style
 
 
 def drawn(run, k):
-    scene, axes = scene_for(run), Figure().subplots(1, 2)
+    scene, axes = RunScene(run), Figure().subplots(1, 2)
     with course_style():
         scene.still(axes)
+        scene.marks(axes)
         scene.step(axes, k)
     return axes[0]
 
@@ -87,7 +88,7 @@ def test_special_boundaries():
     assert line(drawn(pn.perceptron([[0, 1]], [1]), 1), "boundary")[:, 1] == pytest.approx([0, 0])
     assert line(drawn(pn.perceptron([[0, 1]], [1]), 0), "boundary") is None
     assert line(drawn(pn.perceptron([[0.01, 0.02]], [1], bias=True), 1), "boundary") is None  # off screen
-    assert "no line to draw" in scene_for(pn.perceptron([[0, 1]], [1])).caption(0)
+    assert "no line to draw" in RunScene(pn.perceptron([[0, 1]], [1])).caption(0)
 
 
 ODD = {
@@ -106,7 +107,7 @@ ODD = {
 @pytest.mark.parametrize("data", ODD.values(), ids=ODD)
 def test_odd_data_draws(data, bias):
     pn.use_language("th")
-    film = Film(scene_for(pn.perceptron(*data, bias=bias, max_epochs=2)))
+    film = Film(RunScene(pn.perceptron(*data, bias=bias, max_epochs=2)))
     pictures = [*film.still_layers()]
     for k in range(film.scene.last + 1):
         frame = film.frame(k)
@@ -118,7 +119,7 @@ def test_odd_data_draws(data, bias):
 
 def test_duplicate_points_are_named_together():
     assert "1,3" in texts(
-        Film(scene_for(pn.perceptron([[1, 2], [2, 0], [1, 2]], [1, 1, -1]))).still_layers()[0]
+        Film(RunScene(pn.perceptron([[1, 2], [2, 0], [1, 2]], [1, 1, -1]))).still_layers()[0]
     )
 
 
@@ -126,7 +127,7 @@ def test_more_features_never_get_a_flat_boundary():
     run = pn.perceptron([[1, 2, 3], [3, 1, -1]], [1, -1])
     ax = drawn(run, 1)
     assert line(ax, "boundary") is None
-    assert [c.get_offsets().tolist() for c in ax.collections] == [[[2, 2 / 14]], [[1, 1]]]
+    assert [line(ax, f"class {sign}").tolist() for sign in (-1, 1)] == [[[2, 2 / 14]], [[1, 1]]]
 
 
 @pytest.mark.parametrize(
@@ -140,21 +141,21 @@ def test_more_features_never_get_a_flat_boundary():
     ],
 )
 def test_the_caption_has_the_steps_numbers_and_its_line_of_the_rule(k, sentences, rule):
-    caption = str(scene_for(pn.perceptron(pn.mangoes())).caption(k))
+    caption = str(RunScene(pn.perceptron(pn.mangoes())).caption(k))
     assert [s for s in sentences if s not in words(caption)] == []
     (executing,) = re.findall('aria-current="step">(.*?)</li>', caption)
     assert rule in executing
 
 
 def test_the_caption_says_when_rounding_or_the_cap_decided():
-    scene = scene_for(pn.perceptron([[0.1, 0.2, -0.3], [1, 1, 1]], [1, -1], max_epochs=1))
+    scene = RunScene(pn.perceptron([[0.1, 0.2, -0.3], [1, 1, 1]], [1, -1], max_epochs=1))
     assert "rounding decides" in scene.caption(2)
     assert "Not converged" in scene.caption(2)
 
 
 def test_users_text_stays_text():
     table = pd.DataFrame([[1, 2], [2, -1]], columns=["ราคา $ ต่อ $", "<b>#000000 url(#a)"])
-    film = Film(scene_for(pn.perceptron(table, ["$x^$", "<i>&"])))
+    film = Film(RunScene(pn.perceptron(table, ["$x^$", "<i>&"])))
     shown = texts(film.still_layers()[0])
     assert {"x₁: ราคา $ ต่อ $", "x₂: <b>#000000 url(#a)", "+1 = $x^$", "−1 = <i>&"} <= set(shown)
 
@@ -180,14 +181,14 @@ def test_a_missing_glyph_would_be_noticed():
 
 
 def test_the_two_sides_differ_in_greyscale():
-    film = Film(scene_for(pn.perceptron([[1, 0], [-1, 0]], [1, -1])))
+    film = Film(RunScene(pn.perceptron([[1, 0], [-1, 0]], [1, -1])))
     grey = Image.open(io.BytesIO(film.png(1, scale=1)[0])).convert("L")
     assert grey.getpixel((120, 120)) - grey.getpixel((360, 120)) > 15
 
 
 def test_a_students_matplotlib_settings_neither_leak_in_nor_change():
     def frame():
-        return Film(scene_for(pn.perceptron(pn.mangoes()))).png(3)
+        return Film(RunScene(pn.perceptron(pn.mangoes()))).png(3)
 
     plain = frame()
     with mpl.rc_context({"axes.facecolor": "red", "font.size": 30}):
@@ -197,6 +198,22 @@ def test_a_students_matplotlib_settings_neither_leak_in_nor_change():
 
 def test_many_points_become_one_image():
     X = np.random.default_rng(0).normal(size=(10_000, 2))
-    still = Film(scene_for(pn.perceptron(X, X[:, 0] > 0, max_epochs=1))).still_layers()[0]
+    still = Film(RunScene(pn.perceptron(X, X[:, 0] > 0, max_epochs=1))).still_layers()[0]
     assert "<image" in still
     assert still.count("<use") < 100
+
+
+@pytest.mark.parametrize("learn", [pn.pocket, pn.averaged, pn.voted])
+@pytest.mark.parametrize("data", ODD.values(), ids=ODD)
+def test_the_keepers_draw_odd_data_too(learn, data):
+    film = Film(RunScene(learn(*data, bias=True, max_epochs=2)))
+    assert not re.search(r"\b(nan|inf)\b", str([film.frame(k) for k in (0, 1, film.scene.last)]))
+
+
+@pytest.mark.parametrize("learn", [pn.pocket, pn.averaged, pn.voted])
+def test_the_kept_boundary_is_where_the_model_changes_its_mind(learn):
+    model = learn(pn.noisy(), bias=True, max_epochs=3)
+    ax = drawn(model, len(model) - 1)
+    kept = np.vstack([found.get_xydata() for found in ax.lines if found.get_linewidth() == 3.5])
+    sides = model.predict(kept + 0.3), model.predict(kept - 0.3)
+    assert (sides[0] != sides[1]).all()

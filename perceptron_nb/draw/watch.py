@@ -24,12 +24,12 @@ class WatchScene(Scene):
         self.last = max(len(run) - 1, comparison.step or 0)
         self.stops = [] if comparison.step is None else [comparison.step]
         self.opening = comparison.step if comparison.step is not None else self.last
-        if comparison.cause == "so_far":
+        if comparison.cause == "so_far" or (comparison.step is None and not run.converged):
             self.opening = self.last = visits[-1] if visits else 0
         # A wrong loop's weights may run away, so the frame makes room only for those near the parting.
         soon = [
             run.split(w)[0]
-            for w, k in zip(comparison.weights, visits, strict=True)
+            for w, k in zip(comparison.weights, visits, strict=False)
             if k <= self.opening + min(n, 3)
         ]
         bounds = np.vstack([run.weight_bounds(), *soon])
@@ -53,7 +53,7 @@ class WatchScene(Scene):
             w, b = (step.w_before, step.b_before) if before else (step.w, step.b)
             return vector(w) + (f", b = {number(b)}" if run.bias else "")
 
-        same = close(np.r_[student.b, student.w], np.r_[course.b, course.w], 1e-6)
+        same = close(np.r_[student.b, student.w], np.r_[course.b, course.w], 0.01 * np.abs(course.w).max())
         heading = visit_line(course) if k else html("watch.at_start")
         rows = [
             [say(f"watch.{name}"), weights(step, True), number(step.score) if k else "", weights(step, False)]
@@ -74,15 +74,8 @@ class WatchScene(Scene):
         if self.recording.line:
             lines.append(html("watch.line", number=self.recording.line[0], code=self.recording.line[1]))
         if cause == "same":
-            lines.append(
-                html(
-                    "watch.same" if run.converged else "watch.same_to_cap",
-                    mistakes=run.n_mistakes,
-                    epochs=run.n_epochs,
-                )
-            )
-            if not problem and not _has_negative_tie(comparison):
-                lines.append(html("watch.no_tie"))
+            ending = "watch.same" if run.converged else "watch.same_to_cap"
+            lines.append(html(ending, mistakes=len(comparison.visits), epochs=run.n_epochs))
         elif cause == "so_far":
             lines += [html("watch.so_far", mistakes=len(comparison.visits))] if comparison.visits else []
         else:
@@ -91,6 +84,10 @@ class WatchScene(Scene):
             lines.append(
                 Markup("{} {}").format(opening, html(f"watch.{cause}", rate=number(comparison.rate)))
             )
+        if comparison.remark and not problem:
+            lines.append(html(f"watch.{comparison.remark}"))
+        if run.bias and comparison.step is not None:
+            lines.append(html("watch.bias_read"))
         return paragraphs(*lines)
 
     def summary(self) -> str:
@@ -98,9 +95,3 @@ class WatchScene(Scene):
 
     def stop_name(self) -> str:
         return say("watch.jump" if self.stops else "watch.end")
-
-
-def _has_negative_tie(comparison: Comparison) -> bool:
-    """Whether the data puts the tie rule to the test. A very long run is not searched."""
-    run = comparison.run
-    return len(run) > 2000 or any(step.score == 0 and step.y < 0 for step in run)

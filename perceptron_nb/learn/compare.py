@@ -1,13 +1,13 @@
 """Where a student's weights first leave the course's rule, and the likely reason.
 
-Only changes of w are compared, so it does not matter whether a loop yields at each visit or at
-each update. The cause is the variant of the rule that goes on matching for longest.
+The changes of w are compared, so a loop may yield at each visit or at each update. The cause is the
+variant of the rule that explains them best. If there is a yield per visit, their timing counts too.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from perceptron_nb.learn.record import Recording
 from perceptron_nb.learn.run import PerceptronRun, Step
 from perceptron_nb.learn.slips import BIAS_SLIPS, COURSE, SELDOM, SLIPS, Variant
 
+CLOSE = 1e-4  # a loop in float32 drifts this far
+NEARLY_TIED = 1e-5
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -23,8 +26,9 @@ class Comparison:
     weights: list[Floats]  # after each of the student's changes, bias first
     visits: list[int]  # at which each was made
     cause: str  # "same", a variant's name, or another key under "watch"
-    step: int | None  # the first at which the two differ
+    step: int | None = None  # the first at which the two differ
     rate: float = 1.0
+    remark: str | None = None  # a second key under "watch"
 
     def after(self, k: int) -> Floats:
         made = bisect_right(self.visits, k)
@@ -37,122 +41,187 @@ class Comparison:
         ours = run[k - extra * n]
         ours = replace(ours, k=k, epoch=ours.epoch + extra)
         (w, b), (w_before, b_before) = run.split(self.after(k)), run.split(self.after(max(k - 1, 0)))
+        theirs = replace(
+            ours, t=bisect_right(self.visits, k) + 1, w=w, b=b, w_before=w_before, b_before=b_before
+        )
         score = 0.0 if ours.x is None else float(w_before @ ours.x + b_before)
-        changed, t = bool((w != w_before).any() or b != b_before), bisect_right(self.visits, k) + 1
-        return replace(
-            ours, t=t, w=w, b=b, w_before=w_before, b_before=b_before, score=score, mistake=changed
-        ), ours
+        return replace(theirs, score=score, mistake=bool((w != w_before).any() or b != b_before)), ours
 
 
-@dataclass(frozen=True)
-class _Fit:
-    variant: Variant
-    visits: list[int]  # of its changes that match the student's
-    then: int | None  # the visit of its next change
-
-
-def close(a: Floats, b: Floats, scale: float) -> bool:
-    """Equal but for rounding, float32's included."""
-    return bool(np.abs(a - b).max() <= 1e-6 * max(scale, np.abs(b).max()))
+def close(a: Floats, b: Floats, scale: Floats | float) -> bool:
+    """Equal but for rounding, in weights whose features have this size."""
+    return bool((np.abs(a - b) <= CLOSE * np.maximum(scale, np.abs(b) / 100)).all())
 
 
 def compare(recording: Recording, run: PerceptronRun) -> Comparison:
     if not run.bias:
-        return _compare(recording, run)
+        return _Evidence(recording, run).verdict()
     # A bias may have been put last. Whichever reading follows the rule for longer is the one meant.
     turned = replace(recording, weights=[np.roll(w, 1) for w in recording.weights])
-    readings = [_compare(reading, run) for reading in (recording, turned)]
-    return max(readings, key=lambda c: (c.cause != "unknown", np.inf if c.step is None else c.step))
+    readings = [_Evidence(reading, run).verdict() for reading in (recording, turned)]
+    return max(
+        readings, key=lambda c: (c.cause not in ("unknown", "start"), np.inf if c.step is None else c.step)
+    )
 
 
-def _compare(recording: Recording, run: PerceptronRun) -> Comparison:
-    X, n, epochs = dense(run.points), len(run.examples.signs), run.max_epochs
-    zero_first = bool(recording.weights) and not recording.weights[0].any()
-    weights, yields = recording.weights[zero_first:], recording.first_yields[zero_first:]
-    scale = float(np.abs(X).max())
+@dataclass(frozen=True)
+class _Fit:
+    """How far a variant makes the student's changes."""
 
-    def fit(variant: Variant) -> _Fit:
+    variant: Variant
+    visits: list[int]  # of its changes that match
+    then: int | None  # the visit of its next change
+    whole: bool  # it explains every change, or all that fall within the epochs compared
+    timed: int  # how many also come at the visit that the count of yields gives
+    tidy: bool  # the student stops where it does, or at the end of an epoch
+
+    @property
+    def merit(self) -> tuple[bool, int, int, bool]:
+        return self.whole, self.timed, len(self.visits), self.tidy
+
+
+class _Evidence:
+    def __init__(self, recording: Recording, run: PerceptronRun) -> None:
+        self.recording, self.run = recording, run
+        self.X, self.signs, self.n = dense(run.points), run.examples.signs, len(run.examples.signs)
+        self.scale = np.abs(self.X).max(axis=0)
+        self.from_zero = bool(recording.weights) and not recording.weights[0].any()
+        self.weights, yields = recording.weights[self.from_zero :], recording.first_yields[self.from_zero :]
+        total, repeats = recording.yields, recording.yields > len(recording.weights)
+        self.per_visit = repeats and total >= self.n and (total % self.n < 2 or recording.problem is not None)
+        # The loop may or may not have yielded its starting w. The likelier reading comes first.
+        shifts = (0, 1) if total % self.n == 1 else (1, 0)
+        self.counted = [[at + shift for at in yields] for shift in shifts if self.per_visit]
+        self.course = self.fit(COURSE)
+
+    def fit(self, variant: Variant) -> _Fit:
         visits: list[int] = []
-        for visit, w in variant.changes(X, run.examples.signs, epochs):
-            if len(visits) == len(weights) or not close(weights[len(visits)], w, scale * variant.rate):
-                return _Fit(variant, visits, visit)
+        then, scale, epochs = None, self.scale * variant.rate, self.run.max_epochs
+        for visit, w in variant.changes(self.X, self.signs, epochs):
+            if len(visits) == len(self.weights) or not close(self.weights[len(visits)], w, scale):
+                then = visit
+                break
             visits.append(visit)
-        return _Fit(variant, visits, None)
+        last_epoch = (visits[-1] - 1) // self.n if visits else epochs
+        whole = len(visits) == len(self.weights) or (then is None and last_epoch == epochs - 1)
+        timed = max((_shared(visits, counted) for counted in self.counted), default=0)
+        tidy = then is None or ((then - 1) // self.n > last_epoch and not self._went_past(then))
+        return _Fit(variant, visits, then, whole, timed, whole and tidy)
 
-    def stops_tidily(fit: _Fit) -> bool:
-        return fit.then is None or (bool(fit.visits) and (fit.then - 1) // n > (fit.visits[-1] - 1) // n)
+    def verdict(self) -> Comparison:
+        course, agreed = self.course, len(self.course.visits)
+        rivals = [self.fit(variant) for variant in self._suspects()]
+        best = max([course, *filter(self._convincing, rivals)], key=lambda fit: fit.merit)
+        as_the_rule = Comparison(self.run, self.weights[:agreed], course.visits, "same")
+        if self.recording.problem and course.whole and course.then and not self._went_past(course.then):
+            return replace(as_the_rule, cause="so_far")
+        if best is course and course.whole:
+            if not (stop := self._early_stop(course)):
+                alike = any(fit.merit == course.merit for fit in rivals if fit.variant in SLIPS)
+                return replace(as_the_rule, remark="too_easy" if alike else None)
+            return replace(as_the_rule, cause=stop, step=course.then)
+        if not (best.whole and len(best.visits) > agreed + 2) and (tied := self._rounding()):
+            step, changed = tied
+            visits = [*course.visits, step][: agreed + changed]
+            return Comparison(self.run, self.weights[: len(visits)], visits, "rounding", step)
+        cause = best.variant.name
+        if (best is course or cause == "start") and self._valid_updates():
+            best, cause = course, "order"
+        visits = self._timeline(best)
+        same = _shared(visits[:agreed], course.visits)
+        ours = [*course.visits, *([] if course.then is None else [course.then])]
+        step = min([*visits[same : same + 1], *ours[same : same + 1]])
+        remark = self._early_stop(best) if cause == "rate" and best.whole else None
+        if best is course and not self.per_visit:
+            remark = "estimated"
+        return Comparison(
+            self.run,
+            self.weights,
+            visits,
+            "unknown" if cause == "course" else cause,
+            step,
+            best.variant.rate,
+            remark,
+        )
 
-    def merit(fit: _Fit) -> tuple[int, bool]:
-        return len(fit.visits), len(fit.visits) == len(weights) and stops_tidily(fit)
+    def _went_past(self, visit: int) -> bool:
+        return self.per_visit and self.recording.yields > visit
 
-    course = fit(COURSE)
-    agreed = len(course.visits)
-    if course.then is None and (agreed == len(weights) or not run.converged):
-        return Comparison(run, weights[:agreed], course.visits, "same", None)
-    rivals = [course, *map(fit, _suspects(weights, run, X))]
-    if recording.problem and agreed == len(weights):  # it was right as far as it got
-        return Comparison(run, weights, course.visits, "so_far", None)
-    best = max(rivals, key=merit)
-    # Any first weights are some start, so a start must explain all the rest, or at least three more.
-    if best.variant.name == "start" and not merit(best)[1] and len(best.visits) < 4:
-        best = max((rival for rival in rivals if rival.variant.start is None), key=merit)
-    visits = _timeline(best, yields, recording.yields, n)
-    shared = next(
-        (i for i, pair in enumerate(zip(visits, course.visits, strict=False)) if pair[0] != pair[1]), agreed
-    )
-    step = min(
-        [*visits[shared : shared + 1], *[*course.visits, course.then or visits[-1]][shared : shared + 1]]
-    )
-    comparison = Comparison(run, weights, visits, best.variant.name, step, best.variant.rate)
-    if _rounding_decided(comparison, X) and best.variant.name in ("course", "rate"):
-        return replace(comparison, cause="rounding")
-    if best is not course:
-        return comparison
-    if agreed < len(weights):
-        return replace(comparison, cause="unknown")
-    if not weights:
-        return replace(comparison, cause="no_change")
-    one_pass = course.visits[-1] <= n and recording.yields <= n + 1
-    return replace(
-        comparison,
-        cause="cut_short" if not stops_tidily(course) else "one_pass" if one_pass else "few_epochs",
-    )
+    def _suspects(self) -> Iterator[Variant]:
+        slips = (*SLIPS, *(BIAS_SLIPS if self.run.bias else ()))
+        yield from (*slips, SELDOM)
+        if not self.weights:
+            return
+        first = self.weights[0]
+        for variant in (replace(COURSE, name="rate"), *slips):
+            for _, w in islice(variant.changes(self.X, self.signs, 1), 1):
+                rate = float(f"{first @ w / (w @ w):.12g}")
+                if rate > 0 and abs(rate - 1) > CLOSE:
+                    yield replace(variant, rate=rate)
+        if len(self.weights) == 1 and close(first, self.run.after(self.run.n_mistakes), self.scale):
+            yield replace(SELDOM, start=first)
+        if not self.from_zero and not self.course.visits:
+            yield replace(COURSE, name="start", start=first)
+            # Or the start itself was never yielded, and the first weights follow one update.
+            for start in first - self.signs[:20, None] * self.X[:20]:
+                yield replace(COURSE, name="start", start=start, hidden_start=True)
 
+    def _convincing(self, fit: _Fit) -> bool:
+        """One lucky match is not enough, and any first weights are some start."""
+        if fit.variant.name == "start":
+            return fit.tidy
+        matched = fit.timed if self.per_visit else len(fit.visits)
+        return fit.whole or matched > len(self.course.visits) + 1
 
-def _suspects(weights: list[Floats], run: PerceptronRun, X: Floats) -> Iterator[Variant]:
-    yield from (*SLIPS, *(BIAS_SLIPS if run.bias else ()), SELDOM)
-    if not weights:
-        return
-    first = weights[0]
-    for variant in (COURSE, *(slip for slip in SLIPS if slip.name in ("batch", "tie_updates"))):
-        for _, w in islice(variant.changes(X, run.examples.signs, 1), 1):
-            if (rate := float(f"{first @ w / (w @ w):.12g}")) > 0:
-                yield replace(variant, name="rate" if variant is COURSE else variant.name, rate=rate)
-    if len(weights) == 1 and close(first, run.after(run.n_mistakes), 0):
-        yield replace(SELDOM, start=first)
-    yield replace(COURSE, name="start", start=first)
-    # Or the start itself was never yielded, and the first weights follow one update.
-    for start in first - run.examples.signs[:20, None] * X[:20]:
-        yield replace(COURSE, name="start", start=start, hidden_start=True)
+    def _early_stop(self, fit: _Fit) -> str | None:
+        if fit.then is None:
+            return None
+        if not fit.visits:
+            return "no_change"
+        if self._went_past(fit.then):
+            return "missed"
+        if not fit.tidy:
+            return "cut_short"
+        if fit.visits[-1] <= self.n:
+            return "one_pass"
+        return "few_epochs" if self.run.converged else None
 
+    def _rounding(self) -> tuple[int, bool] | None:
+        """If the loops part at a score that is 0 but for rounding: the visit, and whether w changed."""
+        agreed, then = self.course.visits, self.course.then
+        if not agreed or not (self.X * 1024 % 1).any():  # multiples of 1/1024 do not round
+            return None
+        w, following = self.weights[len(agreed) - 1], self.weights[len(agreed) : len(agreed) + 1]
+        tied = np.abs(self.X @ w) < NEARLY_TIED * (np.abs(self.X) @ np.abs(w))
+        for visit in range(agreed[-1] + 1, (then or agreed[-1] + self.n) + 1):
+            if tied[row := (visit - 1) % self.n]:
+                if visit == then:
+                    return visit, False
+                if following and close(following[0], w + self.signs[row] * self.X[row], self.scale):
+                    return visit, True
+        return None
 
-def _timeline(best: _Fit, yields: list[int], total: int, n: int) -> list[int]:
-    """The visit of each change: from the count of yields if there is one per visit, else from the variant."""
-    visits, repeats = list(best.visits), total > len(yields) + 1
-    if len(visits) < len(yields):
-        # The loop may or may not have yielded its starting w.
-        for shift in (0, 1) if total % n == 1 and n > 1 else (1, 0):
-            counted = [at + shift for at in yields]
-            if (repeats or total % n == 1 - shift) and counted[: len(visits)] == visits:
-                return counted
+    def _valid_updates(self) -> bool:
+        """Whether each change is the rule's update for some example that was wrong."""
+        updates = self.signs[:, None] * self.X
+        for old, new in pairwise([0 * self.scale, *self.weights[:50]]):
+            wrong = (self.X @ old > 0) != (self.signs > 0)
+            if not (np.abs(updates[wrong] - (new - old)) <= CLOSE * self.scale).all(axis=1).any():
+                return False
+        return True
+
+    def _timeline(self, best: _Fit) -> list[int]:
+        """The visit of each change: the variant's, or from the count of yields, or else a guess."""
+        visits = best.visits
+        if best.variant.name == "seldom" and visits == [0]:
+            return [len(self.run) - 1]
+        if best.whole:
+            return visits
+        if self.counted:
+            return max(self.counted, key=lambda counted: _shared(visits, counted))
         after = best.then if best.then is not None else (visits[-1] if visits else 0) + 1
-        visits += range(after, after + len(yields) - len(visits))
-    return visits
+        return [*visits, *range(after, after + len(self.weights) - len(visits))]
 
 
-def _rounding_decided(comparison: Comparison, X: Floats) -> bool:
-    """Whether the loops part at a score that is 0 but for rounding. Multiples of 1/1024 do not round."""
-    if comparison.step is None or not (X * 1024 % 1).any():
-        return False
-    student, course = comparison.steps(comparison.step)
-    return course.nearly_tied and student.mistake != course.mistake
+def _shared(a: list[int], b: list[int]) -> int:
+    return next((i for i, (p, q) in enumerate(zip(a, b, strict=False)) if p != q), min(len(a), len(b)))

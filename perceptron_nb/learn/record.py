@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import linecache
 import sys
 import threading
 import time
@@ -43,14 +44,16 @@ class _Printed(io.StringIO):
         return len(text)
 
 
-def record(function: Callable[..., Any], X: Floats, y: Any, seconds: float = SECONDS) -> Recording:
+def record(function: Callable[..., Any], X: Any, y: Any, seconds: float = SECONDS) -> Recording:
     """Call `function(X, y)` on copies. It runs in a thread, the one way to stop it on every system."""
     found, printed, over = Recording(), _Printed(), threading.Event()
+    started: list[Any] = []
 
     def work() -> None:
         try:
             with np.errstate(all="ignore"):
-                _collect(function(X.copy(), y.copy()), X.shape[1], found, over)
+                started.append(function(X.copy(), y.copy()))
+                _collect(started[0], X.shape[1], found, over)
         except _Stop:
             pass
         except _Unusable as error:
@@ -68,7 +71,7 @@ def record(function: Callable[..., Any], X: Floats, y: Any, seconds: float = SEC
             thread.join(seconds)
             if frame := sys._current_frames().get(thread.ident or 0) if thread.is_alive() else None:
                 found.problem = InputError("watch.endless", seconds=seconds)
-                found.line = _own_line(traceback.extract_stack(frame), function)
+                found.line = _own_line(traceback.extract_stack(frame), function) or _paused_at(started)
         finally:
             over.set()
             _stop(thread)
@@ -86,6 +89,8 @@ def _collect(result: Any, width: int, found: Recording, over: threading.Event) -
     for value in result:
         if over.is_set():
             return
+        if isinstance(value, int) and value == 0 and not found.weights:  # `w = 0` is a fair start
+            value = np.zeros(width)
         w = _as_weights(value, [len(found.weights[0])] if found.weights else [width, width + 1])
         if not found.weights or (w != found.weights[-1]).any():
             if len(found.weights) * (width + 20) > MOST_NUMBERS:
@@ -98,8 +103,8 @@ def _collect(result: Any, width: int, found: Recording, over: threading.Event) -
 def _as_weights(value: Any, lengths: list[int]) -> Floats:
     """A copy of w, or of the pair (w, b) with the bias first."""
     try:
-        if isinstance(value, tuple | list) and len(value) == 2 and np.ndim(value[0]) != np.ndim(value[1]):
-            value = np.hstack(sorted(value, key=np.ndim))
+        if isinstance(value, tuple | list) and len(value) == 2 and any(map(np.ndim, value)):
+            value = np.hstack([np.ravel(part) for part in sorted(value, key=np.size)])
         w = np.array(value, dtype=float).ravel()
     except (TypeError, ValueError):
         w = None
@@ -115,6 +120,14 @@ def _own_line(stack: traceback.StackSummary, function: Callable[..., Any]) -> tu
     home = getattr(getattr(function, "__code__", None), "co_filename", None)
     own = [frame for frame in stack if frame.filename == home or "ipykernel_" in frame.filename]
     return (own[-1].lineno or 0, own[-1].line or "") if own else None
+
+
+def _paused_at(generators: list[Any]) -> tuple[int, str] | None:
+    """A loop that yields for ever is often caught between two yields."""
+    frames = [frame for generator in generators if (frame := getattr(generator, "gi_frame", None))]
+    return next(
+        ((f.f_lineno, linecache.getline(f.f_code.co_filename, f.f_lineno).strip()) for f in frames), None
+    )
 
 
 def _stop(thread: threading.Thread) -> None:

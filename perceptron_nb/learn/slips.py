@@ -52,6 +52,7 @@ COURSE = Variant("course")
 # Where several explain the same weights, the earlier is the likelier.
 SLIPS = (
     Variant("tie_updates", lambda score, y: y * (y * score <= 0)),
+    Variant("tie_updates", lambda score, y: y - np.sign(score)),
     Variant("tie_ignored", lambda score, y: y * (y * score < 0)),
     Variant("tie_positive", lambda score, y: y * ((score >= 0) != (y > 0))),
     Variant("wrong_sign", lambda score, y: -y * _wrong(score, y)),
@@ -67,6 +68,7 @@ SLIPS = (
     Variant("batch", stale=True, by_epoch=True),
     Variant("batch", stale=True),
     Variant("batch", lambda score, y: y * (y * score <= 0), stale=True, by_epoch=True),
+    Variant("batch", lambda score, y: y * (y * score <= 0), stale=True),
     Variant("restart", restart=True),
 )
 BIAS_SLIPS = (Variant("bias_sign", bias_sign=-1), Variant("bias_fixed", bias_sign=0))

@@ -114,9 +114,10 @@ class Upload(Stepper):
         return self._two_classes(table)
 
     def _fill_features(self, layout: Layout) -> None:
-        others = [column for column in layout.columns if column.name != self.pickers["label"].value]
+        label = self.pickers["label"].value
+        others = [column for column in layout.columns if column.name != label]
         self._fill("features", [column.name for column in others], chosen=False)
-        self.pickers["features"].value = [c.name for c in others if not why_not_a_feature(c, layout)]
+        self.pickers["features"].value = [c.name for c in others if not why_not_a_feature(c, layout, label)]
 
     def _two_classes(self, table: Table) -> Table:
         classes, picker = list(dict.fromkeys(table.y.tolist())), self.pickers["positive"]

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from perceptron_nb.draw.watch import WatchScene
 from perceptron_nb.learn.compare import compare
 from perceptron_nb.learn.examples import as_examples
@@ -42,6 +44,8 @@ def watch(function: Callable[..., Any], X: Any, y: Any = None, max_epochs: int =
     if not callable(function):
         raise InputError("watch.not_a_function")
     examples = as_examples(X, y)
-    recording = record(function, dense(examples.X), examples.signs)
+    # Whole numbers stay whole, so that a loop with an integer w behaves as it does without watch.
+    whole = np.asarray(getattr(X, "X", X)).dtype.kind in "biu"
+    recording = record(function, dense(examples.X).astype(int if whole else float), examples.signs)
     bias = bool(recording.weights) and len(recording.weights[0]) > examples.X.shape[1]
     return Watch(WatchScene(compare(recording, perceptron(X, y, bias, max_epochs)), recording))

@@ -1,6 +1,9 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.lab import Lab, chromium, find_browser, run_all
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")

@@ -12,7 +12,6 @@ from tests.browser.conftest import reveal
 from tests.lab import menu, prompts, run_all, wait_for_cells, wait_for_kernel
 from tests.slow_link import slow_link
 
-expect.set_options(timeout=30_000)
 MANGOES = "stepper = pn.stepper(pn.perceptron(pn.mangoes())); stepper"
 PENGUINS = "pn.stepper(pn.perceptron(pn.penguins()))"
 WATCH = """box => {

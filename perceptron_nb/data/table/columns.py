@@ -17,9 +17,11 @@ from perceptron_nb.messages import InputError, say
 from perceptron_nb.messages.numbers import brief, listed
 
 ID_NAME = re.compile(
-    r"(?i)#|no\.?|index|row|unnamed: \d+|(.*[ _.])?id|id[ _].*|(?-i:.*[a-z]I[Dd])|date|timestamp|phone|tel\.?"
-    r"|ที่|(ลำดับ|รหัส|เลขที่|เลขประจำตัว|วันที่|เบอร์).*|(คน|ผล|ลูก|ตัว|ตัวอย่าง|แถว)ที่|ประทับเวลา"
+    r"(?i)#|index|row|unnamed: \d+|(.*[ _.])?(id|no\.?)|id[ _].*|(?-i:.*[a-z]I[Dd])|sample|(student|sample).* number"
+    r"|date|timestamp|phone|tel\.?|ที่|ประทับเวลา|(คน|ผล|ลูก|ตัว|ตัวอย่าง|แถว)ที่"
+    r"|(ลำดับ|รหัส|เลขที่|เลขประจำตัว|เลขทะเบียน|หมายเลข|วันที่|เบอร์).*"
 )
+NOTE_NAME = re.compile(r"(?i)(note|comment|remark)s?|หมายเหตุ|ความคิดเห็น.*|ข้อเสนอแนะ.*|ผู้บันทึก")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,55 +52,69 @@ def find(layout: Layout, given: Any) -> Column:
 
 def likely_label(columns: Sequence[Column]) -> Column:
     """The column of a few repeated values: the one named like a label, the only one, or the last."""
-    columns = [c for c in columns if not c.sparse and not ID_NAME.fullmatch(c.name)] or columns
+    possible = [
+        c for c in columns if c.filled and not (ID_NAME.fullmatch(c.name) or NOTE_NAME.fullmatch(c.name))
+    ]
+    coordinates = {"x", "y"} <= {column.name.lower() for column in columns} and len(possible) > 2
+    named = [
+        c for c in possible if LABEL_NAME.fullmatch(c.name) and not (coordinates and c.name.lower() == "y")
+    ]
+    full = [c for c in possible if not c.sparse] or list(columns)
 
     def repeats(column: Column) -> bool:
-        kinds = len(set(column.filled))
         most = max(2, len(column.filled) // 2)
-        if column.numeric and not LABEL_NAME.fullmatch(column.name):
-            most = min(most, 10) if column is columns[-1] else 2
-        return 2 <= kinds <= most
+        if column.numeric and column not in named:
+            most = min(most, 10) if column is full[-1] else 2
+        return 2 <= column.kinds <= most
 
-    repeating = [column for column in columns if repeats(column)]
-    words = [column for column in repeating if not column.numeric]
-    binary_last = [column for column in repeating if column is columns[-1] and len(set(column.filled)) == 2]
-    named = [column for column in repeating if LABEL_NAME.fullmatch(column.name)]
-    any_words = [column for column in columns if not column.numeric]
-    for found in (named, binary_last, words, repeating, any_words):
-        if found and (len(found) == 1 or found[-1] is columns[-1]):
-            return found[-1]
-        if found:
-            break
+    found = [c for c in named if repeats(c) or not c.numeric] or list(filter(repeats, full))
+    words = [column for column in found if not column.numeric]
+    if words and full[-1].numeric and full[-1].kinds > 2:  # a rating at the end is a feature
+        found = [column for column in found if column is not full[-1]]
+    if not found or (not words and found[-1].kinds > 2):
+        found = [
+            column for column in possible if not column.numeric and column.kinds < len(column.cells)
+        ] or found
+    found = found or [column for column in full if not column.numeric]
+    if len(found) == 1:
+        return found[0]
+    if found and found[-1] is full[-1]:
+        # Last is where labels usually go, unless another column has a better claim.
+        last, rivals = found[-1], found[:-1]
+        fewer = any(r.kinds == 2 < last.kinds and r.numeric <= last.numeric for r in rivals)
+        if not fewer and not (last.numeric and rivals[0] is full[0] and not rivals[0].numeric):
+            return last
     raise InputError("table.which_label", names=_names(found or columns))
 
 
-def why_not_a_feature(column: Column, layout: Layout) -> str | None:
-    if column.sparse and not (column.named and column.numeric):
+def why_not_a_feature(column: Column, layout: Layout, label: str) -> str | None:
+    if column.sparse and (not (column.named and column.numeric) or NOTE_NAME.fullmatch(column.name)):
         return "sparse"
     if not column.numeric:
         return "text"
-    if column is layout.columns[0] and len(column.cells) >= 5:
-        first = readings(column.cells[0]).get(".", 0)
-        counting = first in (0, 1) and all(
-            readings(c).get(".") == first + i for i, c in enumerate(column.cells)
-        )
-        # Hours 1 to 10 may be a real feature, so a named column goes only if others can stand in.
-        if counting and sum(c.numeric for c in layout.columns) > (2 if column.named else 1):
+    if column is layout.columns[0] and all(cell.rstrip(".").isdecimal() for cell in column.cells):
+        numbers = [int(cell.rstrip(".")) for cell in column.cells]
+        others = sum(c.numeric and c.name != label for c in layout.columns[1:])
+        counting = len(numbers) >= 5 and numbers in (list(range(s, len(numbers) + s)) for s in (0, 1))
+        index = layout.has_header and not column.named and len(set(numbers)) == len(numbers)
+        # Hours 1 to 10 may be a real feature, so a named column goes only if two others remain.
+        if (counting or index) and others > column.named:
             return "id"
     return "id" if ID_NAME.fullmatch(column.name) else None
 
 
 def make_table(layout: Layout, label: Any = None, features: Any = None, decimal: str | None = None) -> Table:
-    features = [features] if isinstance(features, str | int) else features
-    chosen = (
-        None if features is None else list({id(c): c for c in (find(layout, f) for f in features)}.values())
-    )
-    others = [c for c in layout.columns if not any(c is taken for taken in chosen or ())] or layout.columns
+    if isinstance(features, slice):
+        features = range(len(layout.columns))[features]
+    elif features is not None and np.ndim(features) == 0 and not isinstance(features, set):
+        features = [features]
+    chosen = None if features is None else list(dict.fromkeys(find(layout, f) for f in features))
+    others = [c for c in layout.columns if c not in (chosen or ())] or layout.columns
     target = likely_label(others) if label is None else find(layout, label)
-    reasons = {c.name: why_not_a_feature(c, layout) for c in others if c is not target}
+    reasons = {c.name: why_not_a_feature(c, layout, target.name) for c in others if c is not target}
     if chosen is None:
         chosen = [c for c in others if c is not target and not reasons[c.name]]
-    if any(column is target for column in chosen):
+    if target in chosen:
         raise InputError("table.label_as_feature", column=target.name)
     if not chosen:
         raise InputError("table.no_features", names=_names([c for c in layout.columns if c is not target]))
@@ -133,6 +149,11 @@ def _features(layout: Layout, chosen: list[Column], decimal: str | None) -> NDAr
             return "."
         return next(iter(shown)) if len(shown) == 1 else None
 
+    for column in chosen:  # 8 among 7.5% and 2% could be 8% or 800%
+        if any(cell.endswith("%") for cell in column.cells):
+            for line, cell in zip(layout.lines, column.cells, strict=True):
+                if not cell.endswith("%") and any(readings(cell).values()):
+                    raise InputError("table.percent", line=line, column=column.name, value=cell)
     X = np.empty((len(layout.lines), len(chosen)))
     for r, cells in enumerate(zip(*bare, strict=True)):
         for c, cell in enumerate(cells):

@@ -1,12 +1,14 @@
 """Numbers as people and spreadsheets write them in a cell."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
-_SIGNS = str.maketrans("−–’", "--'")
+_SIGNS = str.maketrans("−–’－＋．，％", "--'-+.,%")
 _DRESSING = re.compile(r"""^(?:'|=")|"$|[฿$€£¥] ?| ?[฿$€£¥]|\.-$""")
-_UNIT = re.compile(r"[^\d.,:/ -].*$")
+UNIT = re.compile(
+    r" ?([mk]?g|[mck]?m|m?[lL]|m?s|sec|min|hrs?|lbs?|°[CF]?|°?Bx|baht|THB|years?"
+    r"|บาท|(กิโล)?กรัม|(เซนติ|มิลลิ|กิโล)?เมตร|(กก|ก|ซม|มม|ม|กม|มล|ชม)\.?|ปี|วัน|นาที|ชั่วโมง|คะแนน)$"
+)
 LARGEST = 1e100
 
 
@@ -23,7 +25,7 @@ def readings(text: str) -> dict[str, float]:
     """The cell's value under each decimal mark that fits it. 1,234 has two values; a word has none."""
     if _PLAIN.fullmatch(text):
         return {".": float(text)} if "." in text else dict.fromkeys(".,", float(text))
-    text = _DRESSING.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS))
+    text = _DRESSING.sub("", text.translate(_SIGNS))
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = f"-{text[1:-1]}"
     divisor, text = 100 if text.endswith("%") else 1, text.removesuffix("%").rstrip()
@@ -41,14 +43,7 @@ def marks_used(cells: Iterable[str]) -> set[str]:
 
 
 def without_unit(cells: Sequence[str]) -> Sequence[str]:
-    """The column without a unit, such as "kg", that most of its numbers carry."""
-    units = [_unit(cell) for cell in cells[:50]]
+    """The column without a unit, such as "kg", that most of its cells carry."""
+    units = [found[0].strip() if (found := UNIT.search(cell)) else "" for cell in cells[:50] if cell]
     unit = max(units, key=units.count, default="")
-    if not unit or units.count(unit) <= len(units) / 2:
-        return cells
-    return [cell.removesuffix(unit).rstrip() for cell in cells]
-
-
-def _unit(cell: str) -> str:
-    found = None if readings(cell) else _UNIT.search(cell)
-    return found[0] if found and readings(cell[: found.start()].rstrip()) else ""
+    return [cell.removesuffix(unit).rstrip() or cell for cell in cells] if unit else cells

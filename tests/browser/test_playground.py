@@ -1,0 +1,153 @@
+"""Editing points, changing scenes and choosing files, in real JupyterLab."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import reveal
+from tests.conftest import ROOT
+from tests.lab import run_all
+from tests.slow_link import slow_link
+
+BLANK = "board = pn.playground(preset='blank'); board.show_code.value = True; board"
+
+
+def spot(box, x1, x2):
+    """Where the picture's own tick labels put a point."""
+    ticks = box.locator(".pn-panel").first.locator("svg:nth-child(2) g[id*=tick] use")
+    centres = ticks.evaluate_all("all => all.map(e => e.getBoundingClientRect()).map(r => [r.x, r.y])")
+    across, up = [c[0] for c in centres[:5]], [c[1] for c in centres[5:]]
+    return across[2] + x1 * (across[4] - across[2]) / 4, up[2] + x2 * (up[4] - up[2]) / 4
+
+
+def holds(box, X, y):
+    expect(box.locator("pre")).to_contain_text(f"X = {X}\ny = {y}")
+    expect(box.locator(".pn-ghost")).to_have_count(0)
+
+
+def test_mouse_and_touch(show, page):
+    box = show(BLANK)
+
+    def tool(name):
+        box.get_by_role("button", name=name).click()
+
+    page.mouse.click(*spot(box, 2, 1))
+    tool("Add ● −1")
+    page.touchscreen.tap(*spot(box, -1.25, 3))
+    holds(box, [[2, 1], [-1.25, 3]], [1, -1])
+    page.mouse.move(*spot(box, 2, 1))
+    page.mouse.down()
+    page.mouse.move(*spot(box, 9, -2), steps=25)  # past the edge
+    page.mouse.up()
+    holds(box, [[5, -2], [-1.25, 3]], [1, -1])
+    finger = page.context.new_cdp_session(page)
+    for kind, x2 in [("Start", 3), ("Move", 2), ("Move", 0), ("Move", -1), ("End", None)]:
+        touches = [] if x2 is None else [dict(zip("xy", spot(box, -1.25, x2), strict=True))]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    holds(box, [[5, -2], [-1.25, -1]], [1, -1])
+    tool("Flip")
+    page.mouse.click(*spot(box, 5, -2))
+    tool("Delete")
+    page.touchscreen.tap(*spot(box, -1, -1))
+    holds(box, [[5, -2]], [-1])
+    for _ in range(4):
+        tool("Undo")
+    holds(box, [[2, 1], [-1.25, 3]], [1, -1])
+    expect(box.locator(".pn-caption")).to_contain_text("Converged")
+
+
+def test_the_keyboard_edits_points_and_not_the_notebook(show, page):
+    box = show(BLANK)
+    box.get_by_role("application").focus()
+    for key in [
+        "ArrowUp",
+        "Enter",
+        "ArrowRight",
+        "Space",
+        "f",
+        "PageDown",
+        "Shift+ArrowLeft",
+        "d",
+        "d",
+        "x",
+        "m",
+        "a",
+    ]:
+        page.keyboard.press(key)
+    holds(box, [[-0.25, 0.25], [0.25, 0.25]], [1, -1])
+    page.keyboard.press("Delete")
+    holds(box, [[0.25, 0.25]], [-1])
+    expect(page.locator(".jp-Cell")).to_have_count(2)
+
+
+def test_on_a_slow_link_ghosts_come_at_once_and_no_edit_is_lost(lab, show, page):
+    with slow_link(lab.port, 0.4) as port:
+        box = show(BLANK, port=port)
+        places = [spot(box, x1, 1) for x1 in range(4)]
+        page.mouse.click(*places[0])
+        assert box.locator(".pn-ghost").count() == 1
+        for place in places[1:]:
+            page.mouse.click(*place)
+        holds(box, [[x1, 1] for x1 in range(4)], [1] * 4)
+        expect(box.locator(".pn-stage")).to_have_attribute("data-step", "8")
+
+
+def test_saving_and_loading_points(show, page, tmp_path):
+    box = show(BLANK)
+    box.get_by_label("Presets").select_option(label="XOR gate")
+    holds(box, *(xor := ([[0, 0], [0, 3], [3, 0], [3, 3]], [-1, 1, 1, -1])))
+    with page.expect_download() as download:
+        box.get_by_role("link", name="Save points").click()
+    download.value.save_as(tmp_path / "จุด.csv")
+    box.get_by_label("Presets").select_option(label="blank")
+    holds(box, [], [])
+    with page.expect_file_chooser() as chooser:
+        box.get_by_role("button", name="Load points").press("Enter")
+    chooser.value.set_files(tmp_path / "จุด.csv")
+    holds(box, *xor)
+
+
+def test_uploads(show, page, tmp_path):
+    box = show("pn.upload()")
+    (tmp_path / "big.csv").write_bytes(bytes(30_000_000))
+    (tmp_path / "odd.csv").write_text("<b>,$x$,kind\n1,2,<i>\n3,1,&amp;\n2,5,<i>\n4,0,&amp;", "utf-8")
+    for path, words in [
+        (tmp_path / "big.csv", "too large"),
+        (ROOT / "tests/inputs/bad_text_in_number.csv", "Line 10"),
+        (ROOT / "tests/inputs/03_cp874_excel.csv", "x₂: ความหวาน"),
+        (tmp_path / "odd.csv", "Features: <b>, $x$"),
+    ]:
+        with page.expect_file_chooser() as chooser:
+            box.get_by_role("button", name="Choose a file").click()
+        chooser.value.set_files(path)
+        expect(box).to_contain_text(words)
+    expect(box.locator(".pn-panel").first).to_contain_text("+1 = <i>")
+    box.get_by_label("features").select_option(label="<b>")
+    expect(box.locator(".pn-panel").first).to_contain_text("largest score")
+
+
+def test_watch_shows_the_line_of_the_cell(show):
+    box = show("def mine(X, y):\n    while True:\n        w = 0\n    yield w\npn.watch(mine, pn.mangoes())")
+    expect(box).to_contain_text("still running after 3 seconds")
+    expect(box.locator("code")).to_have_text(re.compile("while True:|w = 0"))
+
+
+@pytest.mark.parametrize("language", ["th", "en"])
+@pytest.mark.parametrize("lesson", ["02-geometry", "03-convergence", "04-no-line", "05-evaluation"])
+def test_every_slider_of_a_lesson_moves_its_picture(lab, page, lesson, language):
+    lab.open(page, f"{language}/{lesson}.ipynb")
+    run_all(page)
+    assert page.locator("[data-mime-type*='stderr'], mjx-merror").count() == 0
+    for box in page.locator(".pn-box").all():
+        stage, (*knobs, slider) = reveal(box).locator(".pn-stage"), box.get_by_role("slider").all()
+        for version, knob in enumerate(knobs, start=1):
+            knob.press("End")
+            expect(stage).to_have_attribute("data-version", str(version))
+        for key, end in [("Home", "min"), ("End", "max")]:
+            slider.press(key)
+            expect(stage).to_have_attribute(
+                "data-step", slider.get_attribute(f"aria-value{end}").split(".")[0]
+            )
+            assert box.evaluate("e => e.scrollWidth <= e.clientWidth && e.offsetHeight < 570")
+        expect(box.locator(".pn-problem")).to_have_text("")

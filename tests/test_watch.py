@@ -1,0 +1,201 @@
+"""pn.watch on right and wrong loops, in each style of yielding."""
+
+import ast
+import re
+import threading
+
+import numpy as np
+import pytest
+
+import perceptron_nb as pn
+from perceptron_nb.learn.compare import compare
+from perceptron_nb.learn.record import record
+
+X = np.array([[2.0, 1], [1, 3], [-1, -2], [3, 1], [0, 1], [1, 2]])
+Y = np.array([1, -1, 1, 1, -1, -1])
+STYLES = [(every, opening) for every in (True, False) for opening in (True, False)]
+
+
+def wrong(w, x, y):
+    return (1 if w @ x > 0 else -1) != y
+
+
+def loop(test=wrong, change=lambda w, x, y: y * x, epochs=8, start=0.0, every=True, opening=False):
+    def train(X, y):
+        w = np.full(X.shape[1], start)
+        if opening:
+            yield w
+        for _ in range(epochs):
+            for x, label in zip(X, y, strict=True):
+                if updated := test(w, x, label):
+                    w += change(w, x, label)  # in place, on purpose
+                if every or updated:
+                    yield w
+
+    return train
+
+
+def batch(X, y):
+    w = np.zeros(2)
+    for _ in range(8):
+        w = w + (y * ((X @ w > 0) != (y > 0))) @ X
+        yield w
+
+
+def diagnose(function, X=X, y=Y, bias=False):
+    found = compare(record(function, X, y), pn.perceptron(X, y, bias))
+    return found.cause, found.step
+
+
+BUGS = {
+    "same": {},
+    "tie_updates": {"test": lambda w, x, y: y * (w @ x) <= 0},
+    "tie_ignored": {"test": lambda w, x, y: y * (w @ x) < 0},
+    "tie_positive": {"test": lambda w, x, y: (1 if w @ x >= 0 else -1) != y},
+    "labels_01": {"test": lambda w, x, y: (1 if w @ x > 0 else 0) != y},
+    "wrong_sign": {"change": lambda w, x, y: -y * x},
+    "only_adds": {"change": lambda w, x, y: x},
+    "always": {"test": lambda w, x, y: True},
+    "when_right": {"test": lambda w, x, y: not wrong(w, x, y)},
+    "rate": {"change": lambda w, x, y: 2 * y * x},
+    "one_pass": {"epochs": 1},
+}
+
+
+@pytest.mark.parametrize(("every", "opening"), STYLES)
+@pytest.mark.parametrize("cause", BUGS)
+def test_each_slip_is_named_at_its_first_step(cause, every, opening):
+    X_, y_ = (pn.mangoes().X * 1.0, np.array([1, -1, -1, 1, 1, -1, 1, -1])) if cause == "one_pass" else (X, Y)
+    theirs = [w.tolist() for w in loop(**BUGS[cause])(X_, y_)]
+    ours = [w.tolist() for w in loop()(X_, y_)]
+    theirs += theirs[-1:] * (len(ours) - len(theirs))
+    first = next((k for k, (a, b) in enumerate(zip(theirs, ours, strict=True), start=1) if a != b), None)
+    assert diagnose(loop(**BUGS[cause], every=every, opening=opening), X_, y_) == (cause, first)
+
+
+def test_timing_exposes_a_slip_that_makes_the_same_weights():
+    mangoes, signs = pn.mangoes().X * 1.0, np.array([1, -1, -1, 1, 1, -1, 1, -1])
+    assert diagnose(loop(change=lambda w, x, y: (y > 0) * x), mangoes, signs)[1] == 3
+
+
+def test_it_says_when_the_examples_are_too_easy_and_offers_harder_ones():
+    note = pn.watch(loop(), pn.mangoes()).note.value
+    harder = map(ast.literal_eval, re.search(r"X = (.*) with y = (.*\])", note).groups())
+    assert "Try also" not in pn.watch(loop(every=False), *harder).note.value
+
+
+def test_whole_numbers_stay_whole():
+    assert pn.watch(loop(start=0), pn.mangoes()).cause == "same"
+
+
+def test_other_causes():
+    assert diagnose(loop(**BUGS["tie_positive"], change=lambda w, x, y: 2 * y * x))[0] == "tie_positive"
+    assert diagnose(lambda X, y: loop(opening=True)(X[::-1], y[::-1]))[0] == "order"
+    assert diagnose(batch) == ("batch", 1)
+    assert diagnose(loop(start=1.0, opening=True)) == ("start", 0)
+    assert diagnose(loop(change=lambda w, x, y: y * x * [1, 3])) == ("unknown", 1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_right_loop_is_never_blamed(seed):
+    rng = np.random.default_rng(seed)
+    points, labels = rng.integers(-9, 10, (7, 1 + seed % 4)) / 10, rng.choice([-1, 1], 7)
+
+    def plain_python(X, y):
+        w = [0] * len(X[0])
+        for _ in range(150):
+            for x, label in zip(X.tolist(), y, strict=True):
+                if (sum(a * b for a, b in zip(w[::-1], x[::-1], strict=True)) > 0) != (label > 0):
+                    w = [a + label * b for a, b in zip(w, x, strict=True)]
+                    yield tuple(w)
+
+    assert diagnose(plain_python, points, labels)[0] in ("same", "rounding")
+
+
+def test_rounding_is_not_the_students_fault():
+    def rounds(w, x, y):
+        return (round(w @ x, 9) > 0) != (y > 0)
+
+    points = np.array([[0.1, 0.2, -0.3], [1, 1, 1]])
+    assert diagnose(loop(rounds), points, np.array([1, -1])) == ("rounding", 2)
+
+
+@pytest.mark.parametrize("pack", [lambda w, b: (w, b), lambda w, b: [b, *w], lambda w, b: [*w, b]])
+@pytest.mark.parametrize(("sign", "cause"), [(1, "same"), (-1, "bias_sign"), (0, "bias_fixed")])
+def test_a_bias_in_any_form(pack, sign, cause):
+    def train(X, y):
+        w, b = np.zeros(2), 0
+        for x, label in list(zip(X, y, strict=True)) * 12:
+            if (w @ x + b > 0) != (label > 0):
+                w, b = w + label * x, b + sign * label
+            yield pack(w, b)
+
+    assert pn.watch(train, pn.gate("and")).cause == cause
+
+
+def test_it_opens_at_the_difference_with_both_sets_of_numbers():
+    def spoils(X, y):
+        assert y.tolist() == [1, -1]
+        yield from loop(**BUGS["tie_updates"])(X, y)
+        X[:] = 0
+
+    points = np.array([[2.0, 1], [1, 3]])
+    widget = pn.watch(spoils, points, ["ripe", "unripe"])
+    assert (widget.slider.value, points.tolist()) == (4, [[2, 1], [1, 3]])
+    assert "<td>(3, −1)</td><td>0</td><td>(2, −4)</td>" in widget.frame()["caption"]
+    assert "<td>(3, −1)</td><td>0</td><td>(3, −1)</td>" in widget.frame()["caption"]
+    assert "the tie" in widget.note.value
+
+
+def test_an_exception_shows_the_students_own_line():
+    def train(X, y):
+        yield X[0]
+        yield np.stack([X[0], y]) < 2
+
+    note = pn.watch(train, X, Y).note.value
+    assert (
+        "ValueError" in note and "yield np.stack([X[0], y]) &lt; 2" in note and "(1) were all right" in note
+    )
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda X, y: np.zeros(2), "never yields"),
+        (lambda X, y: iter([None]), "It should yield w"),
+        (lambda X, y: iter([[1, 2, 3, 4]]), "It should yield w"),
+        (lambda X, y: iter([X[0] / 0]), "overflowed"),
+        (lambda X: iter([]), "TypeError"),
+        (lambda X, y: exit(), "SystemExit"),
+    ],
+)
+def test_other_failures_get_advice(function, words):
+    assert words in pn.watch(function, X, Y).note.value
+
+
+def silent(X, y):
+    while True:
+        pass
+    yield
+
+
+def stubborn(X, y):
+    while True:
+        try:
+            print("again")
+        except Exception:
+            continue
+    yield
+
+
+def never_done(X, y):
+    while True:
+        yield X[0]
+
+
+@pytest.mark.parametrize("function", [silent, stubborn, never_done])
+def test_an_endless_loop_is_stopped(function, capsys):
+    threads = threading.active_count()
+    recording = record(function, X, Y, seconds=0.2)
+    assert (recording.problem.key, threading.active_count()) == ("watch.endless", threads)
+    assert recording.line and len(capsys.readouterr().out) < 6000
