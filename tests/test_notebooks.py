@@ -9,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
+import perceptron_nb as pn
 from perceptron_nb.cli import main
 from perceptron_nb.course.launch import notebooks_in
 from tests.conftest import ROOT
@@ -27,6 +28,14 @@ def python(code):
     return subprocess.run(
         [sys.executable, "-c", code], check=True, capture_output=True, encoding="utf-8"
     ).stdout
+
+
+def test_the_docs_link_to_real_files_and_list_every_public_name():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / link).exists(), (page.name, link)
+    manual = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("api.md", "new-stepper.md"))
+    assert [name for name in pn.__all__ if not re.search(rf"[.`]{name}\b", manual)] == []
 
 
 def test_the_languages_are_in_step(capsys):

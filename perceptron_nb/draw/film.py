@@ -48,8 +48,12 @@ class Film:
             raise InputError("input.scene_last", given=scene.last)
         self.scene: Scene = scene
         self.language: str = language()
+        if earlier and (scene.backdrop is None or scene.backdrop != earlier.scene.backdrop):
+            earlier = None
+        alike = earlier and type(earlier.scene) is type(scene)
+        self.longest: list[str] = earlier.longest if earlier and alike else self._longest_captions()
         with self._drawing():
-            if earlier and scene.backdrop is not None and scene.backdrop == earlier.scene.backdrop:
+            if earlier:
                 self.figures: list[Figure] = earlier.figures
                 self.axes: list[Axes] = earlier.axes
                 self.backdrop: list[str] = earlier.backdrop
@@ -82,7 +86,7 @@ class Film:
         with speaking(self.language):
             return str(escape(self.scene.caption(k)))
 
-    def longest_captions(self) -> list[str]:
+    def _longest_captions(self) -> list[str]:
         """The longest of a sample of captions. The stage keeps room for them, so the page never jumps."""
         stops = self.scene.stops
         sample = {*self._sample(5), *map(int, stops[:4]), *map(int, stops[-2:])}

@@ -42,12 +42,19 @@ def draw_points(ax: Axes, X: Floats, signs: Any) -> None:
     few = len(X) <= MOST_NUMBERED
     for sign in (-1, +1):
         draw_class(ax, X[signs == sign], sign, size=10 if few else 6 if len(X) <= 150 else 4)
-    if few:
+    if few and not _crowded(ax, X):
         rows_at = defaultdict(list)
         for row, point in enumerate(X, start=1):
             rows_at[tuple(point)].append(str(row))
         for point, rows in rows_at.items():
             write(ax, brief(",".join(rows), 12), (point, _outwards(np.array(point))), gap=11, size=10)
+
+
+def _crowded(ax: Axes, X: Floats) -> bool:
+    """Whether most points are so near another that their numbers would pile up."""
+    gaps = np.linalg.norm(X[:, None] - X, axis=2)
+    nearest = np.where(gaps > 0, gaps, np.inf).min(axis=1)
+    return bool(2 * (nearest < np.ptp(ax.get_xlim()) / 25).sum() > len(X))
 
 
 def name_axes(ax: Axes, names: tuple[str, ...] | None) -> None:

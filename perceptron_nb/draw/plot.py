@@ -23,10 +23,10 @@ class Plot(Scene):
             self.wrong = (scores(self.points, line[0]) + line[1] > 0) != (examples.signs > 0)
 
     def still(self, ax: Any) -> None:
-        plane.draw_examples(ax, self.examples)
         if self.few:
             plane.square_frame(ax, self.points)
-        else:
+        plane.draw_examples(ax, self.examples)
+        if not self.few:
             ax.margins(0.1)
             ax.autoscale_view()
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())

@@ -35,7 +35,7 @@ class PlaneView:
         """Weights can outgrow the data by far. One scale for every arrow keeps their sums true."""
         points = plane.plane_points(examples)
         data = np.vstack([points.min(axis=0), points.max(axis=0), [0, 0]])
-        room = (np.ptp(data, axis=0).max() or 1) * (4.5 if len(points) <= plane.MOST_NUMBERED else 1.5)
+        room = (np.ptp(data, axis=0).max() or 1) * (4.5 if len(points) <= 8 else 1.5)
         shrink = shrink_factor(
             lambda factor: np.ptp(np.vstack([data, bounds / factor]), axis=0).max() <= room
         )

@@ -5,8 +5,8 @@ const REACH = { mouse: 12, touch: 22 }; // pixels within which a press takes hol
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 class Editor {
-  constructor(panel, view, channel, words, onIdle) {
-    Object.assign(this, { view, channel, onIdle, points: [], waiting: [], cursor: [0, 0] });
+  constructor(panel, view, channel, words, onGrip) {
+    Object.assign(this, { view, channel, onGrip, points: [], waiting: [], cursor: [0, 0] });
     this.surface = Object.assign(add(panel, "div", "pn-editor"), { tabIndex: 0, role: "application", ariaLabel: words.editor });
     this.ghosts = add(this.surface, "div", "pn-ghosts");
     this.pointer = Object.assign(add(this.surface, "div", "pn-cursor"), { ariaLive: "polite" });
@@ -93,6 +93,7 @@ class Editor {
     const { at, within } = this.locate(event);
     this.grip = { i: this.nearest(at, within), from: at, slack: within / 3, moved: false };
     this.surface.setPointerCapture(event.pointerId);
+    this.onGrip();
   }
 
   drag(event) {
@@ -116,7 +117,7 @@ class Editor {
       this.use(this.tool, this.cursor, grip.i);
     }
     this.settle();
-    this.onIdle();
+    this.onGrip();
   }
 
   key(event) {

@@ -183,7 +183,8 @@ async function render({ model, el, host, signal }) {
     const frame = frames.nearest(k);
     screen.show(frame);
     stage.ariaBusy = frame.k !== k;
-    if (visible && !editor?.busy) frames.fetchAround(k);
+    if (editor?.busy || editor?.grip) frames.pause(); // so that the kernel is free for the edit
+    else if (visible) frames.fetchAround(k);
     if (jumps && frame.k === k) {
       jumps = frame.stop === null ? 0 : jumps - 1;
       goTo(frame.stop ?? Infinity);

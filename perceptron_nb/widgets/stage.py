@@ -168,7 +168,7 @@ class Stage(ipywidgets.VBox):
             "panels": panels,
             "frame": film.frame(k),
             "last": int(film.scene.last),
-            "longest": film.longest_captions(),
+            "longest": film.longest,
             **self.extras(film),
         }
 

@@ -17,8 +17,8 @@ from perceptron_nb.messages import InputError, say
 from perceptron_nb.messages.numbers import brief, listed
 
 ID_NAME = re.compile(
-    r"(?i)#|index|row|unnamed: \d+|(.*[ _.])?(id|no\.?)|id[ _].*|(?-i:.*[a-z]I[Dd])|sample|(student|sample).* number"
-    r"|date|timestamp|phone|tel\.?|ที่|ประทับเวลา|(คน|ผล|ลูก|ตัว|ตัวอย่าง|แถว)ที่"
+    r"(?i)#|index|row|unnamed: \d+|(.*[ _.])?(id|no\.?)|id[ _].*|(?-i:.*[a-z]I[Dd])"
+    r"|sample|(student|sample).* number|date|timestamp|phone|tel\.?|ที่|ประทับเวลา|(คน|ผล|ลูก|ตัว|ตัวอย่าง|แถว)ที่"
     r"|(ลำดับ|รหัส|เลขที่|เลขประจำตัว|เลขทะเบียน|หมายเลข|วันที่|เบอร์).*"
 )
 NOTE_NAME = re.compile(r"(?i)(note|comment|remark)s?|หมายเหตุ|ความคิดเห็น.*|ข้อเสนอแนะ.*|ผู้บันทึก")

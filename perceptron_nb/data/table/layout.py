@@ -121,10 +121,10 @@ class _Shape:
         # Of the rows above, the header is the fullest: a title is shorter, or else further up.
         above = [row for row in reversed(self.rows[:start]) if self._could_be_header(row)]
         heading = max(above, key=lambda row: self._filled(self.header_cells(row)), default=None)
-        if header is False:
-            return None, start if heading is None else self.rows.index(heading)
         if heading and self._filled(self.header_cells(heading)) == len(self.used):
-            return heading, start
+            return (None, self.rows.index(heading)) if header is False else (heading, start)
+        if header is False:
+            return None, start
         if self._numbers_are_names(self.rows[start]) if header is None else not heading:
             return self.rows[start], start + 1
         return heading, start
@@ -133,7 +133,7 @@ class _Shape:
         """Without the comment mark that NumPy writes, and with the corner that R leaves out."""
         cells = row.cells[row.cells[0] == "#" and len(row.cells) > self.width :]
         cells = [cells[0].removeprefix("# "), *cells[1:]]
-        if row is self.rows[0] and len(cells) == self.width - 1 == self.used[-1]:
+        if row is self.rows[0] and cells[0] != "#" and len(cells) == self.width - 1 == self.used[-1]:
             first = [below.cells[0] for below in self.rows[1:]]
             if len(set(first)) == len(first) and (
                 self.separator in (" ", "\t") or first[:3] == ["1", "2", "3"]
