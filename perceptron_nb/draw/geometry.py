@@ -161,7 +161,8 @@ class WeightSpace(Scene):
         for normal in self.normals[:: 1 + len(self.normals) // 50]:
             plane.draw_boundary(ax[1], normal, 0, color=GREY, lw=0.7)
         if len(self.cone):
-            ax[1].add_artist(Polygon(self.cone, fc=(GREEN, 0.25), ec=GREEN, hatch="---", lw=0, zorder=1))
+            ax[1].add_artist(Polygon(self.cone, color=GREEN, alpha=0.2, lw=0, zorder=1))
+            ax[1].add_artist(Polygon(self.cone, fill=False, ec=GREEN, hatch="--", lw=0, zorder=1))
 
     def step(self, ax: Any, k: int) -> None:
         step, labels = self.run[k], Labels(ax[1])
