@@ -42,9 +42,8 @@ def main(folder):
             (frame.to_csv if suffix == ".csv" else frame.to_excel)(path, index=False)
             ours, memory = seconds(pn.read_table, path), megabytes(path)
             results.append([ours, memory])
-            print(
-                f"{suffix:6}{rows:8,} rows {ours:6.2f} s ({ours / seconds(peer, path):.1f}x pandas) {memory:4.0f} MB"
-            )
+            ratio = ours / seconds(peer, path)
+            print(f"{suffix:6}{rows:8,} rows {ours:6.2f} s ({ratio:.1f}x pandas) {memory:4.0f} MB")
         print("  ten times the rows: {:.1f}x the time, {:.1f}x the memory".format(*np.divide(*results[::-1])))
     (folder / "large.csv").write_bytes(b"1,2,a\n" * 20_000_000)
     (folder / "many.csv").write_bytes(b"1,2,a\n" * 1_600_000)
