@@ -30,6 +30,7 @@ _HOMES = {
     "watch": "widgets.watch",
     "playground": "widgets.playground",
     "mistake_game": "widgets.game",
+    "homework_check": "homework.check",
     "upload": "widgets.upload",
     "Distance": "draw.geometry",
     "Turn": "draw.geometry",

@@ -10,7 +10,7 @@ from pathlib import Path
 from perceptron_nb.course import launch, links
 from perceptron_nb.messages import LANGUAGES, InputError, say, speaking
 
-COMMANDS = ("lab", "sync", "links")
+COMMANDS = ("lab", "sync", "links", "assign", "grade")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -39,7 +39,7 @@ def _text(write: Callable[[], str], language: str | None = None) -> str:
     return "\n".join(versions)
 
 
-def _tell(options: argparse.Namespace, key: str, **values: object) -> None:
+def _tell(options: argparse.Namespace, key: str, /, **values: object) -> None:
     print(_text(partial(say, key, **values), options.lang), flush=True)
 
 
@@ -72,6 +72,20 @@ def _parser() -> argparse.ArgumentParser:
     link.add_argument("repository", nargs="?", help=about("repository"))
     link.add_argument("--branch", help=about("branch"))
     link.add_argument("--hub", metavar="URL", help=about("hub"))
+
+    assign = command("assign", _assign)
+    assign.add_argument("homework", help=about("homework"))
+    assign.add_argument("folder", type=_folder, help=about("assign_folder"))
+    assign.add_argument(
+        "--question", type=_folder, action="append", default=[], metavar="FILE", help=about("question")
+    )
+
+    grade = command("grade", _grade)
+    grade.add_argument("submissions", type=_folder, help=about("submissions"))
+    grade.add_argument("--key", type=_folder, required=True, metavar="FILE", help=about("key"))
+    grade.add_argument("--out", type=_folder, required=True, metavar="FOLDER", help=about("out"))
+    grade.add_argument("--roster", type=_folder, metavar="FILE", help=about("roster"))
+    grade.add_argument("--unsafe-no-sandbox", action="store_true", help=about("unsafe"))
     return parser
 
 
@@ -102,6 +116,48 @@ def _sync(options: argparse.Namespace) -> int:
                 notebook.run(options.folder / language / name)
     _tell(options, "sync.open" if open_findings else "sync.in_step", count=open_findings)
     return 1 if open_findings else 0
+
+
+def _assign(options: argparse.Namespace) -> int:
+    from perceptron_nb.homework.assign import assign
+
+    assign(options.homework, options.folder, options.question)
+    _tell(options, "grade.assigned", student=options.folder / "student", key=options.folder / "key.json")
+    return 0
+
+
+def _grade(options: argparse.Namespace) -> int:
+    from perceptron_nb.homework.marking.batch import grade
+
+    def progress(done: int, total: int) -> None:
+        if sys.stderr.isatty() or done == total or done % 20 == 0:
+            print(
+                f"{done}/{total}", end="\r" if sys.stderr.isatty() and done < total else "\n", file=sys.stderr
+            )
+
+    try:
+        with speaking(options.lang or "th"):
+            rows = grade(
+                options.submissions,
+                options.key,
+                options.out,
+                options.roster,
+                not options.unsafe_no_sandbox,
+                progress,
+            )
+    except KeyboardInterrupt:
+        _tell(options, "grade.interrupted")
+        return 130
+    except OSError as error:
+        raise InputError("grade.file_error", path=error.filename, reason=error.strerror) from None
+    _tell(
+        options,
+        "grade.done",
+        count=len(rows),
+        flagged=sum(row["status"] != "ok" for row in rows),
+        out=options.out,
+    )
+    return 0
 
 
 def _links(options: argparse.Namespace) -> int:

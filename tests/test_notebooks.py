@@ -16,7 +16,7 @@ from tests.conftest import ROOT
 
 FOLDER = ROOT / "notebooks"
 every_notebook = pytest.mark.parametrize(
-    "path", [FOLDER / n for n in notebooks_in(FOLDER)], ids=lambda p: f"{p.parent.name}/{p.stem}"
+    "path", [FOLDER / n for n in notebooks_in(FOLDER)], ids=lambda p: p.relative_to(FOLDER).as_posix()
 )
 
 
@@ -71,6 +71,9 @@ def test_its_text(path):
 def test_every_control_moves_to_both_ends(path):
     book = nbformat.read(path, 4)
     widgets = sum("pn-standby" in str(cell.outputs) for cell in cells(path, "code"))
+    if not widgets:
+        assert "pn.stepper(" not in "".join(cell.source for cell in cells(path, "code"))
+        return
     driver = f"import sys; sys.path.insert(0, {str(ROOT)!r}); import tests.controls as c; c.move_everything()"
     book.cells.append(nbformat.v4.new_code_cell(driver))
     NotebookClient(book, timeout=300, store_widget_state=False).execute(cwd=str(path.parent))

@@ -29,7 +29,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: |
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # for bubblewrap
+          .ci/run
       - if: runner.os != 'Linux'
         name: The README's test command
+        env:
+          CI: "" # the sandbox exists only on Linux, so its tests may skip here
         run: pip3 install --target .uv uv; .uv/bin/uv run --no-editable --extra test pytest

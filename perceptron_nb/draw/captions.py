@@ -1,7 +1,5 @@
 """A perceptron step in words and numbers, with the line of the rule that it executes."""
 
-from collections.abc import Sequence
-
 from markupsafe import Markup
 
 from perceptron_nb.draw.style import MODELS
@@ -9,6 +7,7 @@ from perceptron_nb.learn.keepers import KeeperRun, PocketRun
 from perceptron_nb.learn.points import Floats
 from perceptron_nb.learn.run import PerceptronRun, Step
 from perceptron_nb.messages import html
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import factor, number, signed, vector
 
 
@@ -42,24 +41,6 @@ def swatch(model: str) -> Markup:
     style = {"pocket": "dashed", "voted": "dotted"}.get(model, "solid")
     colour = "currentColor" if model == "perceptron" else MODELS[model]["color"]
     return Markup('<i class="pn-swatch" style="border-top: 4px {} {}"></i>').format(style, colour)
-
-
-def table(*rows: Sequence[object]) -> Markup:
-    """The first row and the first column are headings."""
-    cell = {True: Markup("<th>{}</th>"), False: Markup("<td>{}</td>")}
-    cells = (
-        Markup().join(cell[r == 0 or c == 0].format(v) for c, v in enumerate(row))
-        for r, row in enumerate(rows)
-    )
-    return Markup('<table class="pn-table">{}</table>').format(
-        Markup().join(map(Markup("<tr>{}</tr>").format, cells))
-    )
-
-
-def paragraphs(*lines: str) -> Markup:
-    return Markup('<div class="pn-lines">{}</div>').format(
-        Markup().join(map(Markup("<p>{}</p>").format, lines))
-    )
 
 
 def dot_product(w: Floats, x: Floats) -> str:

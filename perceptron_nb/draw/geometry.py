@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from perceptron_nb.draw import plane
-from perceptron_nb.draw.captions import dot_product, paragraphs, visit_line
+from perceptron_nb.draw.captions import dot_product, visit_line
 from perceptron_nb.draw.labels import Labels
 from perceptron_nb.draw.perceptron import line_before
 from perceptron_nb.draw.scene import Panel, Scene
@@ -19,6 +19,7 @@ from perceptron_nb.learn.examples import as_examples
 from perceptron_nb.learn.geometry import as_plane, hesse_form
 from perceptron_nb.learn.run import PerceptronRun
 from perceptron_nb.messages import InputError, html, say
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import factor, number, vector
 
 ORIGIN = np.zeros(2)

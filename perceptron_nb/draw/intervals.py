@@ -8,12 +8,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import PercentFormatter
 
-from perceptron_nb.draw.captions import paragraphs, table
 from perceptron_nb.draw.labels import write
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.style import BLUE, GREY, INK, UNDER, VERMILION
 from perceptron_nb.learn.intervals import error_interval, z_for
 from perceptron_nb.messages import html, say
+from perceptron_nb.messages.markup import paragraphs, table
 from perceptron_nb.messages.numbers import listed, percent, rounded
 
 HOLDS: dict[str, Any] = {"color": GREY, "lw": 1.5}

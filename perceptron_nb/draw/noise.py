@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from perceptron_nb.draw import plane
-from perceptron_nb.draw.captions import paragraphs, swatch, table
+from perceptron_nb.draw.captions import swatch
 from perceptron_nb.draw.perceptron import KeptBoundary
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.style import BLUE, GREY, INK, MODELS, VERMILION
@@ -16,6 +16,7 @@ from perceptron_nb.learn.examples import as_examples
 from perceptron_nb.learn.keepers import AveragedRun, PocketRun, VotedRun
 from perceptron_nb.learn.run import PerceptronRun, Run
 from perceptron_nb.messages import html, say
+from perceptron_nb.messages.markup import paragraphs, table
 from perceptron_nb.messages.numbers import listed, number, percent, rounded
 
 

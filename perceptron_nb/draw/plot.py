@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_nb.draw import plane
 from perceptron_nb.draw.film import Film
 from perceptron_nb.draw.scene import Panel, Scene
+from perceptron_nb.draw.style import GREEN
 from perceptron_nb.learn.examples import Examples, as_examples
 from perceptron_nb.learn.geometry import as_plane
 from perceptron_nb.learn.points import Floats, scores
@@ -41,6 +42,21 @@ class Plot(Scene):
             rows=len(self.points),
             wrong=self.wrong.sum(),
         )
+
+
+class TwoLines(Plot):
+    """The boundary that was expected, dashed, with the one that a student's function gave."""
+
+    def __init__(
+        self, examples: Examples, expected: tuple[Floats, float], actual: tuple[Floats, float]
+    ) -> None:
+        super().__init__(examples, actual)
+        self.expected, self.panels = expected, (Panel(340, 350),)
+
+    def still(self, ax: Any) -> None:
+        super().still(ax)
+        plane.draw_boundary(ax, *self.expected, color=GREEN, ls="--", lw=3)
+        ax.set_xlabel(f"x₁\n{say('hw.two_lines')}")
 
 
 class Picture:

@@ -7,7 +7,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Polygon
 
 from perceptron_nb.draw import plane
-from perceptron_nb.draw.captions import paragraphs
 from perceptron_nb.draw.labels import write
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.style import BLUE, GREEN, GREY, INK, VERMILION
@@ -15,6 +14,7 @@ from perceptron_nb.draw.views import beside
 from perceptron_nb.learn.margin import largest_margin
 from perceptron_nb.learn.run import PerceptronRun
 from perceptron_nb.messages import InputError, html, say
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import rounded
 
 

@@ -5,12 +5,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from perceptron_nb.draw.captions import dot_product, paragraphs
+from perceptron_nb.draw.captions import dot_product
 from perceptron_nb.draw.perceptron import line_before
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.views import PlaneView
 from perceptron_nb.learn.run import PerceptronRun, Step
 from perceptron_nb.messages import html, say
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import number, signed, vector
 
 PREDICTIONS = ("plus", "minus")

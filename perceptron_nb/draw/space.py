@@ -10,7 +10,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from perceptron_nb.draw import plane
-from perceptron_nb.draw.captions import paragraphs
 from perceptron_nb.draw.labels import write
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.style import BLUE, GREEN, GREY, INK, UNDER
@@ -19,6 +18,7 @@ from perceptron_nb.learn.geometry import as_plane, hesse_form
 from perceptron_nb.learn.perceptron import perceptron
 from perceptron_nb.learn.points import Floats
 from perceptron_nb.messages import InputError, html, say
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import number, vector
 
 

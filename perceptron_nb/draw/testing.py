@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from perceptron_nb.draw import plane
-from perceptron_nb.draw.captions import paragraphs, table
 from perceptron_nb.draw.labels import Labels
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.learn.examples import as_examples
@@ -14,6 +13,7 @@ from perceptron_nb.learn.keepers import pocket
 from perceptron_nb.learn.points import scores
 from perceptron_nb.learn.run import Run
 from perceptron_nb.messages import html, say
+from perceptron_nb.messages.markup import paragraphs, table
 from perceptron_nb.messages.numbers import brief, listed, percent, rounded
 
 

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from perceptron_nb.draw.captions import paragraphs, table, visit_line
+from perceptron_nb.draw.captions import visit_line
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.draw.views import view_for
 from perceptron_nb.learn.compare import Comparison, close
 from perceptron_nb.learn.record import Recording
 from perceptron_nb.learn.run import Step
 from perceptron_nb.messages import html, say
+from perceptron_nb.messages.markup import paragraphs, table
 from perceptron_nb.messages.numbers import number, vector
 
 

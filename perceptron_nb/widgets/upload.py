@@ -13,11 +13,11 @@ from perceptron_nb.data.table.columns import Table, likely_label, make_table, wh
 from perceptron_nb.data.table.files import Grid, grids
 from perceptron_nb.data.table.layout import Layout, find_layout
 from perceptron_nb.data.table.read import sheets_with_tables
-from perceptron_nb.draw.captions import paragraphs
 from perceptron_nb.draw.perceptron import RunScene
 from perceptron_nb.draw.scene import Panel, Scene
 from perceptron_nb.learn.perceptron import perceptron
 from perceptron_nb.messages import InputError, html, say
+from perceptron_nb.messages.markup import paragraphs
 from perceptron_nb.messages.numbers import brief
 from perceptron_nb.widgets.stage import row
 from perceptron_nb.widgets.stepper import Stepper

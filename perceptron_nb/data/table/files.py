@@ -12,11 +12,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
-
 from perceptron_nb.data.table import MOST_BYTES
 from perceptron_nb.data.table.numerals import readings, without_unit
-from perceptron_nb.data.text import clean
+from perceptron_nb.data.text import clean, decode
 from perceptron_nb.messages import InputError
 
 MOST_UNPACKED = 40_000_000
@@ -48,12 +46,9 @@ def grids(content: bytes) -> dict[str, Grid]:
         raise too_big()
     if content.startswith(b"PK\x03\x04"):
         return _workbook(content)
-    # Columns of digits look like noise to the library, so it is told to reject nothing on looks.
-    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp874", "cp1252"], threshold=1)
-    decoded = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (text := decode(content)) is None or "\0" in text:
         raise InputError("table.not_text")
-    lines = io.StringIO(text.lstrip("\ufeff"), newline=None).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
     if any(SVMLIGHT_LINE.fullmatch(line.strip()) for line in lines[:50]):
         return {"": Grid(_kept(_svmlight(lines)))}
     separator = max(SEPARATORS, key=lambda separator: _fit(lines, separator))

@@ -1,0 +1,80 @@
+"""The teacher's private key: a homework, a class, a secret, and any questions of their own."""
+
+import inspect
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from perceptron_nb.homework.question import Question, Trial, make_trial
+from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
+from perceptron_nb.messages import LANGUAGES, InputError
+
+FORMAT = 1
+RESERVED = ("file", "student_id", "status", "total", "hw", "pn", "np", EXPLANATION)
+
+
+@dataclass(frozen=True)
+class Key:
+    homework: str
+    class_code: str  # public: it is in the notebooks, and sets the class's details
+    secret: str  # it sets the inputs that are graded
+    own_questions: dict[str, str] = field(default_factory=dict)  # Python source, by name
+    format: int = FORMAT
+
+    @cached_property
+    def own(self) -> list["OwnQuestion"]:
+        taken = {*RESERVED, *(question.name for question in SHEETS[self.homework])}
+        return [OwnQuestion(name, source, taken) for name, source in self.own_questions.items()]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return [*SHEETS[self.homework], *(own.question for own in self.own)]
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        """Those that are the same for every student."""
+        return {q.name: make_trial(q, self.class_code, self.secret) for q in self.questions if not q.by_hand}
+
+    def text(self) -> str:
+        return json.dumps(asdict(self), indent=1) + "\n"
+
+
+def read_key(path: Path) -> Key:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT or stored["homework"] not in SHEETS:
+            raise InputError("grade.newer_key", path=path)
+        return Key(**stored)
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError("grade.bad_key", path=path) from None
+
+
+class OwnQuestion:
+    """A teacher's file: `TEXT`, a function with the file's name, and `example(dice, size)`."""
+
+    def __init__(self, name: str, source: str, taken: set[str]) -> None:
+        if not name.isidentifier() or name in taken:
+            raise InputError("grade.question_name", name=name)
+        names: dict[str, Any] = {}
+        try:
+            exec(compile(source, f"{name}.py", "exec"), names)
+            text = names["TEXT"]
+            self.text: dict[str, str] = {
+                code: text if isinstance(text, str) else text[code] for code in LANGUAGES
+            }
+            self.question = Question(
+                name, names[name], names["example"], points=float(names.get("POINTS", 2))
+            )
+            self.parameters = ", ".join(inspect.signature(names[name]).parameters)
+            practice = make_trial(self.question, "practice", "practice")
+            self.examples = json.loads(
+                json.dumps(list(zip(practice.cases, practice.expected, strict=True))[::3])
+            )
+        except Exception as error:
+            raise InputError(
+                "grade.bad_question", name=name, error=f"{type(error).__name__}: {error}"
+            ) from None

@@ -1,0 +1,141 @@
+"""What a question is, and how an answer to it is judged."""
+
+import hashlib
+import itertools
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+from perceptron_nb.data.text import clean
+from perceptron_nb.homework.marking.runner import PROBLEMS, as_arguments, plain
+
+CASES = 30
+TOLERANCE = 0.0051  # an answer may be rounded to two decimals
+Item = TypeVar("Item")
+Numbers = list[float]
+
+
+class Dice:
+    """Random whole numbers that are the same in every version of Python and NumPy, as old keys need."""
+
+    def __init__(self, *seed: str) -> None:
+        self._seed, self._count = "\n".join(seed), itertools.count()
+
+    def number(self, low: int, high: int) -> int:
+        """From low to high, both included."""
+        digest = hashlib.sha256(f"{self._seed}\n{next(self._count)}".encode()).digest()
+        return low + int.from_bytes(digest[:8]) % (high - low + 1)
+
+    def numbers(self, count: int, low: int, high: int) -> list[int]:
+        return [self.number(low, high) for _ in range(count)]
+
+    def pick(self, choices: Sequence[Item]) -> Item:
+        return choices[self.number(0, len(choices) - 1)]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # of the function or variable that answers it, and of its column
+    solution: Callable[..., Any]
+    example: Callable[[Dice, int], Sequence[Any]]  # arguments of about this size, which runs from 1 to 10
+    slips: Sequence[tuple[str, Callable[..., Any]]] = ()  # the message key of a hint, and that wrong answer
+    details: Callable[[Dice], dict[str, int]] | None = None  # drawn for each class, and passed by keyword
+    by_hand: bool = False  # a value worked out from the student's own numbers
+    points: float = 2
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Plain data, so that it can be stored. `hint` is a message key, and None means right."""
+
+    hint: str | None = None
+    detail: str = ""
+    arguments: Sequence[Any] | None = None
+    expected: Numbers | None = None
+    actual: Numbers | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A question with its inputs, smallest first."""
+
+    question: Question
+    cases: Sequence[Sequence[Any]]
+    details: Mapping[str, int] = field(default_factory=dict)
+
+    def answers(self, function: Callable[..., Any]) -> list[Numbers]:
+        return [plain(function(*as_arguments(case), **self.details)) for case in self.cases]
+
+    @cached_property
+    def expected(self) -> list[Numbers]:
+        return self.answers(self.question.solution)
+
+    @cached_property
+    def wrong_answers(self) -> list[tuple[str, list[Numbers]]]:
+        return [(hint, self.answers(slip)) for hint, slip in self.question.slips]
+
+    def judge(self, results: Sequence[Numbers | Verdict]) -> Verdict:
+        """The smallest case that fails, with the known slip that explains every result."""
+        for case, expected, actual in zip(self.cases, self.expected, results, strict=True):
+            if isinstance(actual, Verdict):
+                return Verdict(actual.hint, actual.detail, case, expected)
+            if not agree(actual, expected):
+                likely = (hint for hint, wrong in self.wrong_answers if all(map(agree, results, wrong)))
+                fallback = "hw.wrong" if len(actual) == len(expected) else "hw.wrong_length"
+                return Verdict(next(likely, fallback), "", case, expected, actual)
+        return Verdict()
+
+
+def runner_result(result: Any) -> Numbers | Verdict:
+    """What the runner gave for one case. From a sandbox it may be anything at all."""
+    if isinstance(result, list) and all(isinstance(value, float) for value in result):
+        return result
+    if isinstance(result, dict) and result.get("problem") in PROBLEMS:
+        return Verdict(
+            f"hw.{result['problem']}", str(result.get("detail", ""))[:600].encode(errors="replace").decode()
+        )
+    return Verdict("hw.exit")
+
+
+def agree(actual: Numbers | Verdict, expected: Numbers) -> bool:
+    if isinstance(actual, Verdict) or len(actual) != len(expected):
+        return False
+    return all(abs(a - e) <= TOLERANCE + 1e-6 * abs(e) for a, e in zip(actual, expected, strict=True))
+
+
+def make_trial(question: Question, class_code: str, seed: str) -> Trial:
+    """`seed` is the student's ID for a question by hand; otherwise a secret, or anything for practice."""
+    details = question.details(Dice(class_code, question.name)) if question.details else {}
+    dice = Dice(class_code, question.name, seed)
+    one = partial(Trial, question, details=details)
+
+    hints = [None, *(hint for hint, _ in question.slips)]
+    confused = {(i, j) for j in range(len(hints)) for i in range(j) if hints[i] != hints[j]}
+
+    def told_apart(case: Sequence[Any]) -> set[tuple[int, int]]:
+        """The confused pairs, among the solution and the slips, that give different answers here."""
+        trial = one([case])
+        answers = [trial.expected[0], *(wrong[0] for _, wrong in trial.wrong_answers)]
+        return {(i, j) for i, j in confused if not agree(answers[i], answers[j])}
+
+    def draw(size: int) -> list[Any]:
+        return [
+            value.tolist() if hasattr(value, "tolist") else value for value in question.example(dice, size)
+        ]
+
+    if question.by_hand:  # numbers on which every known slip shows
+        return one([next(case for case in map(draw, itertools.repeat(4)) if told_apart(case) == confused)])
+    cases = [draw(1 + i * 10 // CASES) for i in range(CASES)]
+    for i in range(1000):  # a small case for each slip, so that none can pass by luck
+        if confused and (found := told_apart(case := draw(1 + i // 8 % 10))):
+            cases.append(case)
+            confused -= found
+    return one(sorted(cases, key=lambda case: len(plain(case))))
+
+
+def student_id(text: object) -> str:
+    """An ID without spaces or dashes, in capitals and Western digits."""
+    kept = (c for c in clean(str(text)).upper() if c not in " -.…")
+    return "".join(str(unicodedata.decimal(c)) if c.isdecimal() else c for c in kept)

@@ -1,0 +1,96 @@
+"""Students' notebooks, with solutions written apart from the library's and in another style."""
+
+import json
+
+import nbformat
+
+from perceptron_nb.homework.key import read_key
+from perceptron_nb.homework.question import make_trial
+
+HELPERS = """import math
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b))
+def visits(X, y, epochs, w=None, b=0, step=0, up=1, down=1):
+    w = w or [0] * len(X[0])
+    for x, label in list(zip(X, y)) * epochs:
+        wrong = (1 if dot(w, x) + b > 0 else -1) != label
+        if wrong:
+            w, b = [p + (up if label == 1 else -down) * q for p, q in zip(w, x)], b + step * label
+        yield w, b, wrong"""
+
+SOLUTIONS = {
+    "hw1": {
+        "trace": "lambda X, y: [w for w, _, _ in visits(X, y, 1)]",
+        "predict": "def predict(w, x):\n    return 1.0 if dot(w, x) > 0 else -1.0",
+        "update": "def update(w, x, y):\n    if predict(w, x) != y:\n        w += y * x\n    return tuple(w)",
+        "train": "def train(X, y, epochs):\n    w = np.array([0] * X.shape[1])\n"
+        "    for x, t in list(zip(X, y)) * epochs:\n        w += t * x * (predict(w, x) != t)\n    return w",
+        "train_variant": "def train_variant(X, y, epochs):\n"
+        "    return list(visits(X, y, epochs, [{start}] * len(X[0]), up={up}, down={down}))[-1][0]",
+    },
+    "hw2": {
+        "trace": "lambda X, y: [[*w, b] for w, b, _ in visits(X, y, 1, step=1)]",
+        "signed_distance": "signed_distance = lambda w, b, x: round((dot(w, x) + b) / dot(w, w) ** 0.5, 2)",
+        "train_bias": "def train_bias(X, y, epochs):\n    return list(visits(X, y, epochs, step=1))[-1][:2]",
+        "train_variant": "def train_variant(X, y, epochs):\n"
+        "    return list(visits(X, y, epochs, b={start}, step={step}))[-1][:2]",
+    },
+    "hw3": {
+        "trace": "lambda w, X, y: [r := max(dot(x, x) for x in X), "
+        "g := min(t * dot(w, x) for x, t in zip(X, y)) / 5, round(r / g**2, 2)]",
+        "margin": "def margin(w, X, y):\n    return min(y * (X @ w)) / np.linalg.norm(w)",
+        "count_mistakes": "def count_mistakes(X, y, epochs):\n"
+        "    return sum(v[2] for v in visits(X, y, epochs))",
+        "train_variant": "def train_variant(X, y, epochs):\n    w = np.zeros(len(X[0]))\n"
+        "    for x, t in list(zip(X, y)) * epochs:\n"
+        "        w = w + x * (t == 1 and w @ x < {plus}) - x * (t == -1 and w @ x > -{minus})\n    return w",
+    },
+    "hw4": {
+        "trace": "lambda X, y: np.mean([v[0] for v in visits(X, y, 1)], axis=0).tolist()",
+        "train_pocket": "def train_pocket(X, y, epochs):\n"
+        "    seen = [[0] * len(X[0])] + [v[0] for v in visits(X, y, epochs)]\n"
+        "    return min(seen, key=lambda w: sum((dot(w, x) > 0) != (t > 0) for x, t in zip(X, y)))",
+        "train_averaged": "def train_averaged(X, y, epochs):\n"
+        "    return np.mean([v[0] for v in visits(X, y, epochs)], axis=0).reshape(-1, 1)",
+        "train_variant": "def train_variant(X, y, epochs):\n    w = np.ones(len(X[0]))\n"
+        "    for x, t in list(zip(X, y)) * epochs:\n        if (w @ x > {threshold}) != (t == 1):\n"
+        "            w[x == 1] *= {up} if t == 1 else 1 / {down}\n    return w",
+    },
+    "hw5": {
+        "trace": "lambda s, y, c: [sum(1 for a, t in zip(s, y) if (a > c, t) == kind) "
+        "for kind in [(True, 1), (True, -1), (False, 1), (False, -1)]]",
+        "precision_recall": "def precision_recall(y, p):\n"
+        "    return np.mean(y[p == 1] == 1), np.mean(p[y == 1] == 1)",
+        "wilson": "def wilson(k, n, z):\n    return sorted(np.roots([n + z * z, -2 * k - z * z, k * k / n]))",
+        "least_cost": "def least_cost(s, y):\n    return min({alarm} * sum((s > c) & (y < 0)) + "
+        "{miss} * sum((s <= c) & (y > 0)) for c in np.arange(-9.5, 9))",
+    },
+}
+
+
+def solved(folder, student):
+    """Right code for each question, by name."""
+    key, cells, names = read_key(folder / "key.json"), {}, {}
+    exec(f"import numpy as np\n{HELPERS}", names)
+    for question in key.questions[: len(SOLUTIONS[key.homework])]:
+        source = SOLUTIONS[key.homework][question.name]
+        if question.by_hand:
+            (case,) = make_trial(question, key.class_code, student).cases
+            cells[question.name] = f"trace = {eval(source, names)(*case)}"
+        else:
+            cells[question.name] = source.format(**key.trials[question.name].details)
+    return {"helpers": HELPERS, **cells, "explanation": 'explanation = "คะแนนขยับแค่ x·x <b>"'}
+
+
+def handed_in(folder, student="6510001", language="th", blank=False, extra=(), **changes):
+    """The bytes of a filled-in handout. Each answer takes the place of its blank cell."""
+    (path,) = (folder / "student").glob(f"*-{language}.ipynb")
+    book = json.loads(path.read_bytes())
+    answers = {**({} if blank else solved(folder, student)), **changes}
+    for cell in book["cells"]:
+        text = "".join(cell["source"]).replace('STUDENT_ID = ""', f'STUDENT_ID = "{student}"')
+        name = next((n for n in answers if text.startswith((f"def {n}(", f"{n} ="))), None)
+        cell["source"] = answers.pop(name) if name else text
+    book["cells"][2:2] = map(nbformat.v4.new_code_cell, answers.values())
+    book["cells"] += map(nbformat.v4.new_code_cell, extra)
+    return json.dumps(book, ensure_ascii=False).encode()
