@@ -38,5 +38,5 @@ def _positions(control):
     elif isinstance(getattr(control, "value", None), bool):
         yield from (setattr(control, "value", not control.value) for _ in range(2))
     else:
-        inert = (w.Box, w.HTML, w.Layout, w.Style, w.Output, w.widgets.widget_link.Link)
+        inert = (w.Box, w.HTML, w.Layout, w.Style, w.Output)
         assert isinstance(control, inert) or hasattr(control, "_esm"), f"no way to move {control!r}"

@@ -122,7 +122,7 @@ def test_a_control_makes_the_scene_again_and_keeps_the_place():
         lambda epochs: pn.perceptron(pn.gate("xor"), bias=True, max_epochs=epochs), -1, epochs=epochs
     )
     epochs.value = 5
-    assert (widget.slider.value, widget.play.max) == (20, 20)
+    assert (widget.slider.value, widget.slider.max) == (20, 20)
     widget.slider.value, epochs.value = 6, 3
     assert (widget.slider.value, widget.slider.max) == (6, 12)
     with pytest.raises(pn.InputError, match="list of choices"):

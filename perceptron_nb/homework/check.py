@@ -162,6 +162,7 @@ def _draw(trial: Trial, verdict: Verdict) -> None:
     X, y, *_ = verdict.arguments
     if (
         np.shape(X)[1:] == (2,)
+        and any(verdict.expected[:2])
         and len(verdict.actual) == len(verdict.expected)
         and np.isfinite(verdict.actual).all()
     ):

@@ -141,7 +141,8 @@ function fetchFont(channel) {
 
 async function render({ model, el, host, signal }) {
   const setup = model.get("setup");
-  const [channel, slider] = await Promise.all([host.getModel(setup.channel), host.getModel(setup.slider)]);
+  const links = [setup.channel, setup.slider, setup.play];
+  const [channel, slider, play] = await Promise.all(links.map((link) => link && host.getModel(link)));
   const name = `pn${Math.random().toString(36).slice(2)}-`;
   const stage = add(el, "div", "pn-stage");
   stage.lang = setup.language;
@@ -159,6 +160,8 @@ async function render({ model, el, host, signal }) {
       editor.adopt(scene.editing);
     }
     stage.dataset.version = version;
+    if (play?.get("playing") && version) play.set("playing", false);
+    play?.set("max", scene.last);
   }
 
   let queue = Promise.resolve(); // inflating is asynchronous, and messages must stay in order
@@ -180,6 +183,7 @@ async function render({ model, el, host, signal }) {
 
   function update() {
     const k = slider.get("value");
+    play?.set("value", k); // not saved: a stock link would echo stale steps back across a change of scene
     const frame = frames.nearest(k);
     screen.show(frame);
     stage.ariaBusy = frame.k !== k;
@@ -193,6 +197,7 @@ async function render({ model, el, host, signal }) {
 
   function press(event) {
     if (event.target.closest(".pn-open")) sendFile(channel, setup.most_bytes);
+    if (event.target.closest(".widget-play button:nth-child(2)")) goTo(0);
     const button = event.target.closest(".pn-back, .pn-next, .pn-jump");
     if (!button) return;
     event.stopPropagation(); // or the kernel would make the same move again
@@ -220,6 +225,7 @@ async function render({ model, el, host, signal }) {
   });
   attachment.observe(stage);
   slider.on("change:value", update);
+  play?.on("change:value", () => (play.get("playing") ? goTo(play.get("value")) : update()));
   begin(0, setup.scene);
   update();
   channel.send({ kind: "hello", version: 0 }); // the scene may have changed since the widget was made

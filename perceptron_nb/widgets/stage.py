@@ -55,20 +55,9 @@ class Stage(ipywidgets.VBox):
             start, 0, scene.last, description=name or say("stage.step"), readout=not name, readout_format="d"
         )
         self.problem = ipywidgets.HTML(_dom_classes=["pn-problem"])
-        self._screen = _Screen(
-            setup={
-                # Frames travel on the box's own channel: anywidget drops a model's messages for
-                # good if its script takes over 2 s to load, as it can on a slow laptop.
-                "channel": f"anywidget:{self.model_id}",
-                "slider": f"anywidget:{self.slider.model_id}",
-                "scene": self._staged,
-                "words": {
-                    name: say(f"stage.{name}") for name in ("play", "rewind", "speed", "waiting", "editor")
-                },
-                "most_bytes": MOST_BYTES,
-                "language": self.film.language,
-            }
-        )
+        # The widgets that stage.js works with. Frames travel on the box's own channel: anywidget drops
+        # a model's messages for good if its script takes over 2 s to load, as it can on a slow laptop.
+        self._links: dict[str, ipywidgets.Widget] = {"channel": self, "slider": self.slider}
         self._stream = Stream(self._frame_or_apology, self._send_current)
         self.on_msg(self.guarded(lambda _widget, request, buffers: self.answer(request, buffers)))
 
@@ -79,8 +68,10 @@ class Stage(ipywidgets.VBox):
         self.film, self._version, self.problem.value = film, self._version + 1, ""
         self._stream.close()
         self._send_scene()
-        with self.slider.hold_sync():
-            self.slider.max, self.slider.value = scene.last, k
+        # One at a time: sent together, the browser may clamp the new step to the old range.
+        self.slider.max = max(self.slider.max, scene.last)
+        self.slider.value = k
+        self.slider.max = scene.last
 
     def answer(self, request: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         """Handle a message from stage.js."""
@@ -119,14 +110,21 @@ class Stage(ipywidgets.VBox):
         below: Sequence[ipywidgets.Widget] = (),
     ) -> None:
         """Lay out the controls, and take charge of their threads and their closing."""
-        screen = self._screen
+        setup = {
+            **{name: f"anywidget:{widget.model_id}" for name, widget in self._links.items()},
+            "scene": self._staged,
+            "words": {
+                name: say(f"stage.{name}") for name in ("play", "rewind", "speed", "waiting", "editor")
+            },
+            "most_bytes": MOST_BYTES,
+            "language": self.film.language,
+        }
+        screen = self._screen = _Screen(setup=setup)
         if beside:
             column = ipywidgets.VBox(beside, _dom_classes=["pn-beside"])
             screen = ipywidgets.HBox([screen, column], _dom_classes=["pn-columns"])
         self.children = list(dict.fromkeys([*above, screen, self.problem, *below]))
-        self._owned = list(
-            {part for widget in (self, self.slider, *self._owned) for part in parts(widget)} - {self}
-        )
+        self._owned = list({part for widget in (self, self.slider) for part in parts(widget)} - {self})
         for widget in (self, *self._owned):
             keep_on_main_thread(widget)
         close_with_cell(self)

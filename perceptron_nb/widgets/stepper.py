@@ -37,18 +37,8 @@ class Stepper(Stage):
         buttons = [self._button("back", say("stage.back")), self._button("next", say("stage.next"))]
         if len(scene.stops) or type(scene).stop_name is not Scene.stop_name:
             buttons.append(self._button("jump", scene.stop_name()))
+        self._links["play"] = self.play
         self.transport = row(*buttons, self.play, self.speed, self.slider)
-        self._owned += [ipywidgets.jslink((self.slider, "value"), (self.play, "value"))]
-
-    def show(self, scene: Scene, k: int) -> None:
-        # Play is linked to the slider in the browser, so its range must hold the step at every moment.
-        play = getattr(self, "play", None)
-        if play:
-            play.max = max(play.max, scene.last)
-        super().show(scene, k)
-        if play:
-            with play.hold_sync():
-                play.playing, play.value, play.max = False, self.slider.value, scene.last
 
     def restage(self, scene: Scene) -> None:
         """Show another scene at the same step, or at its end if this one is at its end."""

@@ -93,6 +93,18 @@ def test_on_a_slow_link_ghosts_come_at_once_and_no_edit_is_lost(lab, show, page)
         expect(box.locator(".pn-stage")).to_have_attribute("data-step", "8")
 
 
+def test_play_follows_a_new_scene(show):
+    box = show(BLANK)
+    box.get_by_label("Presets").select_option(label="mangoes")
+    expect(stage := box.locator(".pn-stage")).to_have_attribute("data-step", "24")
+    box.get_by_role("button", name="Stop and go back").click()
+    expect(stage).to_have_attribute("data-step", "0")
+    box.get_by_label("Speed").select_option(label="60 / second")
+    box.get_by_role("button", name="Play or pause").click()
+    expect(stage).to_have_attribute("data-step", "24")
+    expect(box.locator("pre")).to_contain_text("start=24")
+
+
 def test_saving_and_loading_points(show, page, tmp_path):
     box = show(BLANK)
     box.get_by_label("Presets").select_option(label="XOR gate")
