@@ -140,6 +140,16 @@ def test_a_fault_costs_only_its_question(body, words, week):
     assert words in feedback(week, 6510001)
 
 
+def test_an_explanation_in_a_text_cell_or_with_broken_quotes_reaches_the_teacher(week):
+    book = json.loads(handed_in(week, "1", blank=True))
+    book["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "in a text cell"})
+    broken = handed_in(week, "2", explanation='explanation = """never closed')
+    put(week, {"a.ipynb": json.dumps(book).encode(), "b.ipynb": broken})
+    assert [row["explanation"] for row in grade(week).values()] == ["", ""]
+    page = (week / "out/class.html").read_text("utf-8")
+    assert "in a text cell" in page and "never closed" in page
+
+
 def test_the_librarys_answer_earns_nothing(week):
     train = "def train(X, y, epochs):\n    return pn.perceptron(X, y, max_epochs=epochs).w"
     update = "from perceptron_nb.homework.sheets import _update as update"

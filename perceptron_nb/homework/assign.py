@@ -48,8 +48,9 @@ def _handout(key: Key, language: str) -> notebook.Notebook:
             cell.source = re.sub(r"\[([^\]]+)\]\((?!http)[^)]+\.ipynb\)", r"\1", cell.source)
     for own in key.own:
         name, examples = own.question.name, pprint.pformat(own.examples, compact=True, width=100)
+        text = f"## `{name}` ({own.question.points:g})\n\n{own.text[language]}"
         book.cells[-1:-1] = [
-            nbformat.v4.new_markdown_cell(f"## `{name}` ({own.question.points:g})\n\n{own.text[language]}"),
+            nbformat.v4.new_markdown_cell(text, metadata={"perceptron_nb": {"key": name}}),
             nbformat.v4.new_code_cell(f"def {name}({own.parameters}):\n    return ..."),
             nbformat.v4.new_code_cell(f'hw.check("{name}", examples={examples})'),
         ]

@@ -36,12 +36,18 @@ class Statement:
 class Answers:
     def __init__(self, content: bytes) -> None:
         try:
-            cells = [
-                (c["cell_type"], "".join(c["source"]), c.get("execution_count"))
-                for c in json.loads(content)["cells"]
-            ]
+            stored = json.loads(content)["cells"]
+            cells = [(c["cell_type"], "".join(c["source"]), c.get("execution_count")) for c in stored]
+            # The handout's cells carry a key, so a text cell without one is the student's.
+            keys = [c.get("metadata", {}).get("perceptron_nb", {}).get("key") for c in stored]
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise NotANotebook from None
+        added = (
+            text
+            for (kind, text, _), key in zip(cells, keys, strict=True)
+            if kind != "code" and key in (None, "explain")
+        )
+        self.own_text = "\n".join(added).strip() if any(keys) else ""
         self.statements: list[Statement] = []
         self.syntax_errors: dict[str, str] = {}
         code = [

@@ -37,7 +37,7 @@ def mark(content: bytes, key: Key, sandbox: Sandbox) -> Result:
     if answers.homework not in (None, key.homework):
         result.status.append("wrong_homework")
         return result
-    result.explanation = answers.text(EXPLANATION)[:5000]
+    result.explanation = (answers.text(EXPLANATION) or answers.own_text)[:5000]
     other_class = answers.class_code not in (None, key.class_code)
     result.status += ["wrong_class"] * other_class + ["no_id"] * (not answers.student_id)
     runs: list[tuple[Trial, list[str]]] = []
