@@ -17,7 +17,7 @@ from perceptron_nb.messages.numbers import number, vector
 
 
 class WatchScene(Scene):
-    panels = (Panel(370, 340), Panel(370, 340))
+    panels = (Panel(370, 325), Panel(370, 325))
 
     def __init__(self, comparison: Comparison, recording: Recording) -> None:
         self.comparison, self.recording, run = comparison, recording, comparison.run

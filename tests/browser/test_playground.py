@@ -156,6 +156,7 @@ def test_every_slider_of_a_lesson_moves_its_picture(lab, page, lesson, language)
         for version, knob in enumerate(knobs, start=1):
             knob.press("End")
             expect(stage).to_have_attribute("data-version", str(version))
+            page.wait_for_timeout(1000)  # the slider's new range follows the picture
         for key, end in [("Home", "min"), ("End", "max")]:
             slider.press(key)
             expect(stage).to_have_attribute(

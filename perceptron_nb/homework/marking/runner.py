@@ -154,7 +154,9 @@ def _limit(sandboxed: bool) -> None:
         os.setuid(NOBODY)
     limits = {"CPU": CPU_SECONDS, "FSIZE": MOST_OUTPUT, "NOFILE": 64, "CORE": 0, "NPROC": 0}
     for name, most in (limits | ({"AS": MEMORY} if sys.platform == "linux" else {})).items():
-        resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
+        resource.setrlimit(
+            getattr(resource, f"RLIMIT_{name}"), (most, most + (name == "CPU"))
+        )  # so that SIGXCPU comes first
 
 
 def _in_a_child(job: dict[str, Any], report: int, sandboxed: bool) -> bytes:
@@ -177,13 +179,13 @@ def _in_a_child(job: dict[str, Any], report: int, sandboxed: bool) -> bytes:
             break
         received += chunk
     os.close(reader)
-    with suppress(ProcessLookupError):
+    with suppress(ProcessLookupError):  # one that is already dying keeps its own signal
         os.kill(child, signal.SIGKILL)
-    usage = os.wait4(child, 0)[2]
+    ending = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     ready, _, answer = received.partition(b"\n")
     if ready != b"ready":
         return b"null"  # it failed before any of the student's code ran
-    if late or usage.ru_utime + usage.ru_stime > CPU_SECONDS - 0.2:
+    if late or ending == -signal.SIGXCPU:
         return b'[{"problem": "timeout"}]'
     return answer if answer.startswith(b"[") and answer.endswith(b"]") and b"\n" not in answer else b"[{}]"
 
