@@ -210,6 +210,14 @@ async function render({ model, el, host, signal }) {
     }
   }
 
+  /** The stock slider's End key keeps going to the range that it had at first. */
+  function toTheEnd(event) {
+    if (event.key !== "End" || !event.target.matches(".pn-slider [role=slider]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    goTo(Infinity);
+  }
+
   // The controls count as part of the stage: they can be on screen while the picture is not.
   const watcher = new IntersectionObserver((entries) => {
     visible = entries.at(-1).isIntersecting;
@@ -219,6 +227,7 @@ async function render({ model, el, host, signal }) {
   const attachment = new ResizeObserver(() => {
     if (box || !(box = el.closest(".pn-box"))) return;
     box.addEventListener("click", press, { capture: true, signal });
+    box.addEventListener("keydown", toTheEnd, { capture: true, signal });
     tendControls(box, setup.words, signal);
     watcher.observe(box);
     fetchFont(channel);

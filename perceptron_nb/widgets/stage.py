@@ -54,6 +54,7 @@ class Stage(ipywidgets.VBox):
         self.slider = ipywidgets.IntSlider(
             start, 0, scene.last, description=name or say("stage.step"), readout=not name, readout_format="d"
         )
+        self.slider.add_class("pn-slider")
         self.problem = ipywidgets.HTML(_dom_classes=["pn-problem"])
         # The widgets that stage.js works with. Frames travel on the box's own channel: anywidget drops
         # a model's messages for good if its script takes over 2 s to load, as it can on a slow laptop.
