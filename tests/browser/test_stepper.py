@@ -15,7 +15,7 @@ from tests.slow_link import slow_link
 MANGOES = "stepper = pn.stepper(pn.perceptron(pn.mangoes())); stepper"
 PENGUINS = "pn.stepper(pn.perceptron(pn.penguins()))"
 WATCH = """box => {
-    window.seen = [];
+    const seen = (window.seen = []);
     const look = () => {
         const stage = box.querySelector('.pn-stage');
         const marks = stage.querySelector('svg:last-child').childElementCount;
