@@ -16,7 +16,7 @@ def test_the_recipe_installs_the_package_after_copying_it(clone):
         "py-2d3-2e11",  # the lock file for Python 3.11, with its name escaped
         r"COPY .* src/ \$\{REPO_DIR\}",
         r'install .*-r "binder/requirements.txt"',
-        "postBuild",
+        r"RUN \./binder/postBuild",
     ]
     places = [re.search(step, recipe).start() for step in steps]
     assert places == sorted(places)
