@@ -13,6 +13,7 @@ from perceptron_nb.course import notebook
 from perceptron_nb.course.launch import shipped_lessons
 from perceptron_nb.data.text import decode
 from perceptron_nb.homework.key import Key
+from perceptron_nb.homework.packing import pack
 from perceptron_nb.homework.sheets import SHEETS
 from perceptron_nb.messages import LANGUAGES, InputError, check_choice
 
@@ -49,9 +50,11 @@ def _handout(key: Key, language: str) -> notebook.Notebook:
     for own in key.own:
         name, examples = own.question.name, pprint.pformat(own.examples, compact=True, width=100)
         text = f"## `{name}` ({own.question.points:g})\n\n{own.text[language]}"
+        practice = key.practice[name]
+        more = pack([*zip(practice.cases, practice.expected, strict=True), *key.more_practice[name]])
         book.cells[-1:-1] = [
             nbformat.v4.new_markdown_cell(text, metadata={"perceptron_nb": {"key": name}}),
             nbformat.v4.new_code_cell(f"def {name}({own.parameters}):\n    return ..."),
-            nbformat.v4.new_code_cell(f'hw.check("{name}", examples={examples})'),
+            nbformat.v4.new_code_cell(f'hw.check("{name}", examples={examples},\n    more="{more}")'),
         ]
     return book

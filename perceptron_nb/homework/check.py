@@ -1,31 +1,40 @@
 """The student's side: their own numbers, and a check that answers at once."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from types import CodeType
 from typing import Any
 
 import numpy as np
 from IPython.display import display
+from IPython.utils.capture import capture_output
 from markupsafe import Markup
 
 from perceptron_nb import _HOMES
+from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.feedback import explain, written
-from perceptron_nb.homework.marking import runner
+from perceptron_nb.homework.functions import Ask, judge_function, judge_more
+from perceptron_nb.homework.marking.runner import Namespace, Report, StandIn
+from perceptron_nb.homework.packing import unpack
 from perceptron_nb.homework.question import (
-    Numbers,
-    Question,
+    Example,
     Trial,
-    Verdict,
-    agree,
+    given_trial,
     make_trial,
-    runner_result,
+    more_practice,
     student_id,
 )
-from perceptron_nb.homework.sheets import SHEETS
+from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
+from perceptron_nb.homework.stand_in import helper_sets, right_result
+from perceptron_nb.homework.verdict import Outcome, Verdict, read_outcome
 from perceptron_nb.learn.attempt import attempt
 from perceptron_nb.messages import check_choice, html
+
+SECONDS = 30  # for what counting lines cannot stop
+MORE_SECONDS = 5  # an answer that plots at each call gets as many of the further inputs as fit
+BATCH = 25
 
 
 class Reply:
@@ -48,6 +57,7 @@ class Homework:
 
     def show(self, name: str) -> Reply:
         """The numbers that a question takes from the student's ID, or from the class."""
+        check_choice("name", name, self._questions)
         if (trial := self._trial(name)) is None:
             return Reply(html("hw.no_id"), "hw.no_id")
         numbers = map(written, trial.cases[0]) if trial.question.by_hand else ()
@@ -55,22 +65,53 @@ class Homework:
             html(f"hw.{self._name}_{name}", **trial.details, **dict(zip("abcde", numbers, strict=False)))
         )
 
-    def check(self, name: str, examples: Sequence[tuple[Any, Any]] | None = None) -> Reply:
-        """Try the notebook's answer of this name. A teacher's own question brings its `examples`."""
-        trial = self._trial(name) if examples is None else _given(name, examples)
+    def check(self, name: str, examples: Sequence[Example] | None = None, more: str = "") -> Reply:
+        """Try the notebook's answer of this name. A teacher's own question brings its examples."""
+        names = _notebook()
+        if examples is None:
+            check_choice("name", name, [*self._questions, EXPLANATION])
+        if name == EXPLANATION:
+            return _explanation(names.get(name))
+        trial = self._trial(name) if examples is None else given_trial(name, examples)
         if trial is None:
             return Reply(html("hw.no_id"), "hw.no_id")
-        answer = _notebook().get(name, ...)
-        verdict = _by_hand(trial, answer) if trial.question.by_hand else _function(trial, answer)
+        if table := trial.question.table:
+            verdict = judge_trace(trial, table, read_outcome(Namespace(names).value(name)))
+        elif _uses_library(names.get(name)):
+            verdict = Verdict("hw.library")
+        else:
+            verdict = judge_function(trial, _asker(names, name))
+            if verdict.right:
+                further = more_practice(trial, self._code) if examples is None else unpack(more)
+                verdict = _rare_fault(name, further, _asker(names, name))
+            elif helpers := self._at_fault(trial, names):
+                text = html("hw.earlier", name=name, helpers=", ".join(helpers))
+                return Reply(text, "hw.earlier")
         _draw(trial, verdict)
-        return Reply(explain(name, verdict, trial.question.by_hand), verdict.hint)
+        return Reply(explain(trial.question, verdict), verdict.hint)
 
     def _trial(self, name: str) -> Trial | None:
-        check_choice("name", name, self._questions)
         question = self._questions[name]
         # Read afresh, so that a corrected ID gives the numbers that will be graded.
         seed = student_id(_notebook().get("STUDENT_ID", self._student)) if question.by_hand else "practice"
         return make_trial(question, self._code, seed) if seed else None
+
+    def _at_fault(self, trial: Trial, names: dict[str, Any]) -> list[str]:
+        """The wrong answers to earlier questions, if they are all that keeps this one from being right."""
+        name, earlier = trial.question.name, {}
+        reached = {used for function in _reached(names.get(name)) for used in _names(function.__code__)}
+        for question in self._questions.values():
+            if question.name == name:
+                break
+            if question.name in reached and not question.by_hand:
+                earlier[question.name] = make_trial(question, self._code, "practice")
+        with capture_output():
+            wrong = [n for n, t in earlier.items() if not judge_function(t, _asker(names, n)).right]
+            for helpers in helper_sets(list(earlier), wrong) if wrong else ():
+                stand_ins = {helper: partial(right_result, earlier[helper]) for helper in helpers}
+                if judge_function(trial, _asker(names, name, stand_ins)).right:
+                    return wrong
+        return []
 
 
 def homework_check(name: str, student: object, class_code: str = "practice") -> Homework:
@@ -93,56 +134,60 @@ def _notebook() -> dict[str, Any]:
     return frame.f_globals if frame else {}
 
 
-def _given(name: str, examples: Sequence[tuple[Any, Any]]) -> Trial:
-    answers = iter([answer for _, answer in examples])
-    return Trial(Question(name, lambda *_: next(answers), lambda *_: ()), [case for case, _ in examples])
+def _explanation(text: object) -> Reply:
+    if isinstance(text, str) and text.strip():
+        return Reply(html("hw.explained"))
+    return Reply(html("hw.not_explained"), "hw.not_explained")
 
 
-def _by_hand(trial: Trial, answer: Any) -> Verdict:
-    """It says where the first wrong number is, and keeps the right ones back."""
-    if answer is ... or answer is None or (isinstance(answer, list) and not answer):
-        return Verdict("hw.blank")
-    verdict = trial.judge([runner_result(runner.outcome(lambda: answer))])
-    pairs = zip(verdict.actual or (), verdict.expected or (), strict=False)
-    wrong = next((i for i, (a, e) in enumerate(pairs, start=1) if not agree([a], [e])), None)
-    where = html("hw.first_wrong", place=wrong) if wrong and verdict.hint != "hw.wrong_length" else ""
-    return replace(verdict, detail=verdict.detail or where, expected=None, actual=None)
-
-
-def _function(trial: Trial, answer: Any) -> Verdict:
-    if not callable(answer):
-        return Verdict("hw.missing")
-    if any(_library_uses(answer, set())):
-        return Verdict("hw.library")
-    results: list[Numbers | Verdict] = []
-    problem, line = attempt(
-        lambda: results.extend(runner_result(runner.call(answer, c)) for c in trial.cases), answer
-    )
-    if problem:
-        stopped = Verdict(
-            "hw.timeout" if problem.key == "watch.endless" else "hw.exit", line[1] if line else ""
+def _asker(names: dict[str, Any], name: str, stand_ins: Mapping[str, StandIn] | None = None) -> Ask:
+    def ask(cases: Sequence[Sequence[Any]]) -> list[Outcome]:
+        reports: list[Report] = []
+        problem, line = attempt(
+            lambda: reports.extend(Namespace(names).calls(name, cases, stand_ins or {})),
+            names.get(name, ask),
+            SECONDS,
         )
-        results += [stopped] * (len(trial.cases) - len(results))
-    if all(isinstance(result, Verdict) and result.hint == "hw.blank" for result in results):
-        return Verdict("hw.blank")
-    return trial.judge(results)
+        if problem:
+            kind = "timeout" if problem.key == "watch.endless" else "exit"
+            return [Outcome(problem=kind, detail=line[1] if line else "")]
+        return list(map(read_outcome, reports))
+
+    return ask
 
 
-def _library_uses(function: Callable[..., Any], seen: set[Any]) -> Iterator[bool]:
+def _rare_fault(name: str, examples: Sequence[Example], ask: Ask) -> Verdict:
+    deadline = time.monotonic() + MORE_SECONDS
+    with capture_output():  # the student has seen enough of what it prints
+        for start in range(0, len(examples), BATCH):
+            verdict = judge_more(name, examples[start : start + BATCH], ask)
+            if not verdict.right or time.monotonic() > deadline:
+                return verdict
+    return Verdict()
+
+
+def _reached(answer: Any) -> list[Any]:
+    """An answer, with the notebook's and the library's functions that it names, and that they name."""
+    found = [answer] if inspect.isfunction(answer) else []
+    for function in found:  # it grows as it goes
+        for name in _names(function.__code__):
+            value = function.__globals__.get(name)
+            if inspect.isfunction(value) and value not in found:
+                own = value.__globals__ is function.__globals__
+                found += [value] if own or "perceptron_nb" in str(value.__module__) else []
+    return found
+
+
+def _uses_library(answer: Callable[..., Any] | None) -> bool:
     """The grader hides the library, so an answer that leans on it must not pass here either."""
-    if str(getattr(function, "__module__", "")).startswith("perceptron_nb.learn"):
-        yield True
-    elif inspect.isfunction(function) and function not in seen:
-        seen.add(function)
+    for function in _reached(answer):
+        if str(function.__module__).startswith("perceptron_nb.learn"):
+            return True
         names = set(_names(function.__code__))
-        values = [function.__globals__.get(name) for name in names]
-        if "perceptron_nb" in names or any(getattr(v, "__name__", "") == "perceptron_nb" for v in values):
-            yield any(_HOMES.get(name, "").startswith("learn.") for name in names)
-        for value in values:
-            if inspect.isfunction(value) and (
-                value.__globals__ is function.__globals__ or "perceptron_nb" in value.__module__
-            ):
-                yield from _library_uses(value, seen)
+        modules = {getattr(function.__globals__.get(name), "__name__", name) for name in names}
+        if "perceptron_nb" in modules and any(_HOMES.get(name, "").startswith("learn.") for name in names):
+            return True
+    return False
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from perceptron_nb.homework.question import Question, Trial, make_trial
-from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
+from perceptron_nb.homework.question import Example, Question, Trial, make_trial, more_practice
+from perceptron_nb.homework.sheets import EXPLANATION, EXPLANATION_POINTS, SHEETS
 from perceptron_nb.messages import LANGUAGES, InputError
 
 FORMAT = 1
@@ -36,6 +36,19 @@ class Key:
     def trials(self) -> dict[str, Trial]:
         """Those that are the same for every student."""
         return {q.name: make_trial(q, self.class_code, self.secret) for q in self.questions if not q.by_hand}
+
+    @cached_property
+    def practice(self) -> dict[str, Trial]:
+        """Those that `hw.check` starts with."""
+        return {name: make_trial(t.question, self.class_code, "practice") for name, t in self.trials.items()}
+
+    @cached_property
+    def more_practice(self) -> dict[str, list[Example]]:
+        return {name: more_practice(trial, self.class_code) for name, trial in self.practice.items()}
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        return {**{question.name: question.points for question in self.questions}, EXPLANATION: EXPLANATION_POINTS}
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1) + "\n"

@@ -1,20 +1,24 @@
-"""What a question is, and how an answer to it is judged."""
+"""What a question is, and the inputs that an answer to it is tried on."""
 
 import hashlib
 import itertools
+import math
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from perceptron_nb.data.text import clean
-from perceptron_nb.homework.marking.runner import PROBLEMS, as_arguments, plain
+from perceptron_nb.homework.marking.runner import as_arguments, plain
 
 CASES = 30
+MORE_CASES = 500  # for practice only: a fault that the secret inputs may meet is all but sure to show here
 TOLERANCE = 0.0051  # an answer may be rounded to two decimals
 Item = TypeVar("Item")
 Numbers = list[float]
+Example = tuple[Sequence[Any], Numbers]  # arguments, and their right result
 
 
 class Dice:
@@ -36,30 +40,43 @@ class Dice:
 
 
 @dataclass(frozen=True)
+class Step:
+    """A part of a hand trace, judged as following on from the student's own earlier numbers."""
+
+    places: Sequence[int]  # in the answer's numbers
+    right: Numbers
+    moves: bool = True  # False if nothing should change, which earns nothing by itself
+
+
+@dataclass(frozen=True)
+class Table:
+    """The layout of a hand trace."""
+
+    columns: Sequence[str]
+    rows: Callable[..., Sequence[str]] = lambda *case: [""]  # their headings
+    steps: Callable[..., list[Step]] | None = None  # from the answer and the case; None makes it all one step
+    from_zero: bool = False  # a first row of zeros may be the start, and no step
+
+
+@dataclass(frozen=True)
 class Question:
     name: str  # of the function or variable that answers it, and of its column
     solution: Callable[..., Any]
     example: Callable[[Dice, int], Sequence[Any]]  # arguments of about this size, which runs from 1 to 10
     slips: Sequence[tuple[str, Callable[..., Any]]] = ()  # the message key of a hint, and that wrong answer
     details: Callable[[Dice], dict[str, Any]] | None = None  # drawn for each class, and passed by keyword
-    by_hand: bool = False  # a value worked out from the student's own numbers
+    table: Table | None = None  # for a value that is worked out by hand, from the student's own numbers
     points: float = 2
+    trains: bool = False  # it takes X, y and epochs and returns weights, so it has a training loop's slips
+
+    @property
+    def by_hand(self) -> bool:
+        return self.table is not None
 
 
 def slips(solution: Any, *names: str) -> list[tuple[str, Any]]:
     """The wrong answers that a solution gives when it is told to make a slip."""
     return [(name, partial(solution, slip=name.partition(".")[2])) for name in names]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Plain data, so that it can be stored. `hint` is a message key, and None means right."""
-
-    hint: str | None = None
-    detail: str = ""
-    arguments: Sequence[Any] | None = None
-    expected: Numbers | None = None
-    actual: Numbers | None = None
 
 
 @dataclass(frozen=True)
@@ -81,31 +98,9 @@ class Trial:
     def wrong_answers(self) -> list[tuple[str, list[Numbers]]]:
         return [(hint, self.answers(slip)) for hint, slip in self.question.slips]
 
-    def judge(self, results: Sequence[Numbers | Verdict]) -> Verdict:
-        """The smallest case that fails, with the known slip that explains every result."""
-        for case, expected, actual in zip(self.cases, self.expected, results, strict=True):
-            if isinstance(actual, Verdict):
-                return Verdict(actual.hint, actual.detail, case, expected)
-            if not agree(actual, expected):
-                likely = (hint for hint, wrong in self.wrong_answers if all(map(agree, results, wrong)))
-                fallback = "hw.wrong" if len(actual) == len(expected) else "hw.wrong_length"
-                return Verdict(next(likely, fallback), "", case, expected, actual)
-        return Verdict()
 
-
-def runner_result(result: Any) -> Numbers | Verdict:
-    """What the runner gave for one case. From a sandbox it may be anything at all."""
-    if isinstance(result, list) and all(isinstance(value, float) for value in result):
-        return result
-    if isinstance(result, dict) and result.get("problem") in PROBLEMS:
-        return Verdict(
-            f"hw.{result['problem']}", str(result.get("detail", ""))[:600].encode(errors="replace").decode()
-        )
-    return Verdict("hw.exit")
-
-
-def agree(actual: Numbers | Verdict, expected: Numbers) -> bool:
-    if isinstance(actual, Verdict) or len(actual) != len(expected):
+def agree(actual: Numbers | None, expected: Numbers) -> bool:
+    if actual is None or len(actual) != len(expected):
         return False
     return all(abs(a - e) <= TOLERANCE + 1e-6 * abs(e) for a, e in zip(actual, expected, strict=True))
 
@@ -125,11 +120,7 @@ def make_trial(question: Question, class_code: str, seed: str) -> Trial:
         answers = [trial.expected[0], *(wrong[0] for _, wrong in trial.wrong_answers)]
         return {(i, j) for i, j in confused if not agree(answers[i], answers[j])}
 
-    def draw(size: int) -> list[Any]:
-        return [
-            value.tolist() if hasattr(value, "tolist") else value for value in question.example(dice, size)
-        ]
-
+    draw = partial(_draw, question, dice)
     if question.by_hand:  # numbers on which every known slip shows
         return one([next(case for case in map(draw, itertools.repeat(4)) if told_apart(case) == confused)])
     cases = [draw(1 + i * 10 // CASES) for i in range(CASES)]
@@ -138,6 +129,29 @@ def make_trial(question: Question, class_code: str, seed: str) -> Trial:
             cases.append(case)
             confused -= found
     return one(sorted(cases, key=_size))
+
+
+def more_practice(practice: Trial, class_code: str) -> list[Example]:
+    """Many further inputs, smallest first, each with its right result."""
+    dice = Dice(class_code, practice.question.name, "more practice")
+    examples: list[Example] = []
+    for i in range(MORE_CASES):
+        with suppress(ArithmeticError, LookupError, ValueError):  # a teacher's own may fail on a rare input
+            case = _draw(practice.question, dice, 1 + i * 10 // MORE_CASES)
+            (right,) = replace(practice, cases=[case]).expected
+            if all(map(math.isfinite, right)):
+                examples.append((case, right))
+    return examples
+
+
+def given_trial(name: str, examples: Sequence[Example]) -> Trial:
+    """A trial whose right results are known, though its solution is not."""
+    results = iter([right for _, right in examples])
+    return Trial(Question(name, lambda *_: next(results), lambda *_: ()), [case for case, _ in examples])
+
+
+def _draw(question: Question, dice: Dice, size: int) -> list[Any]:
+    return [value.tolist() if hasattr(value, "tolist") else value for value in question.example(dice, size)]
 
 
 def _size(case: Sequence[Any]) -> int:

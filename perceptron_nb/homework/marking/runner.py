@@ -1,34 +1,44 @@
-"""The only place where submitted code runs. It is started as a script, and imports nothing of the library.
+"""The only place where a student's answers run: imported by `hw.check`, and started as a script by `grade`.
 
-It reads jobs (code and inputs) from standard input, and writes one line of plain data for each.
+As a script it imports nothing of the library. It reads a request from each line of standard input, and
+answers with a line of plain data. It is given inputs, and never their right results.
 """
 
 import builtins
+import copy
+import inspect
 import json
 import linecache
 import os
-import select
-import signal
 import sys
 import time
 import traceback
 import types
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from numbers import Real
 from typing import Any
 
-PROBLEMS = ("blank", "error", "exit", "library", "memory", "missing", "no_return", "not_numbers", "timeout")
-CPU_SECONDS, WALL_SECONDS = 4, 12
-MEMORY = 2**30
-MOST_NUMBERS, MOST_OUTPUT = 500, 2**20
+import numpy as np
+
+# An endless loop is known by the lines that it runs, which is the same count on a slow machine as on a fast.
+MOST_LINES = 2_000_000
+STAND_IN_LINES = 50  # what a call to a stand-in counts as
+MOST_NUMBERS = 500
+LIMITS = {"AS": 2**31, "CPU": 600, "FSIZE": 2**20, "NOFILE": 64, "CORE": 0, "NPROC": 0}
 NOBODY = 65534
+
+Report = dict[str, Any]  # {"numbers": […]}, or {"problem": …} with its details
+StandIn = Callable[[str], str | None]  # from arguments in JSON to the right result as Python, if it has one
 
 
 class _NotNumbers(Exception):
     pass
+
+
+class _Endless(BaseException):
+    """Not an Exception, so that `except Exception` in the loop lets it through."""
 
 
 class _Inert:
@@ -48,9 +58,11 @@ class _Inert:
 
 def plain(value: Any, depth: int = 0) -> list[float]:
     """The numbers in any nest of containers, in order."""
-    if hasattr(value, "tolist") and not isinstance(value, _Inert):
+    if isinstance(value, _Inert):
+        _Inert.used = True
+    elif hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, Real | Decimal):
+    if isinstance(value, float | int | Real | Decimal):
         return [float(value)]
     if isinstance(value, str | bytes | dict | set) or not hasattr(value, "__iter__") or depth > 5:
         raise _NotNumbers(type(value).__name__)
@@ -64,153 +76,184 @@ def plain(value: Any, depth: int = 0) -> list[float]:
 
 def as_arguments(case: Sequence[Any], kind: type = float) -> list[Any]:
     """Lists become fresh arrays. A list of labels stays whole numbers, so that it can index and count."""
-    import numpy as np
-
-    def convert(place: int, value: Any) -> Any:
+    arguments: list[Any] = []
+    for value in case:
         if not isinstance(value, list | tuple):
-            return value
+            arguments.append(copy.deepcopy(value))
+            continue
         array = np.array(value)
-        labels = (
-            place > 0
-            and array.ndim == 1
-            and bool(np.isin(array, (1, -1)).all())
-            and np.ndim(case[place - 1]) > 1
-        )
-        return array.astype(kind) if array.dtype.kind == "i" and not labels else array
-
-    return [convert(place, value) for place, value in enumerate(case)]
+        after_table = bool(arguments) and np.ndim(arguments[-1]) > 1
+        labels = after_table and array.ndim == 1 and all(item in (1, -1) for item in value)
+        arguments.append(array.astype(kind) if array.dtype.kind == "i" and not labels else array)
+    return arguments
 
 
-def outcome(get: Callable[[], Any]) -> Any:
-    """The numbers that `get` gives, or the problem."""
-    _Inert.used = False
-    try:
-        value = get()
-        if value is None or value is ...:
-            return {"problem": "no_return" if value is None else "blank"}
-        return plain(value)
-    except MemoryError:
-        return {"problem": "memory"}
-    except (Exception, SystemExit) as error:
-        if _Inert.used or "perceptron_nb" in str(getattr(error, "name", "")):
+class Namespace:
+    """A notebook's names, and the running of the code that is among them."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = names
+        self._lines = 0
+
+    def run(self, source: str) -> Report:
+        """Run one statement. The report also lists the names that it bound to new objects."""
+        file, before = f"<statement {hash(source)}>", dict(self.names)
+        linecache.cache[file] = (len(source), None, source.splitlines(True), file)
+        report = self._report(lambda: exec(compile(source, file, "exec"), self.names) or [])
+        bound = [name for name, value in self.names.items() if before.get(name, before) is not value]
+        return {**report, "bound": bound}
+
+    def value(self, name: str) -> Report:
+        value = self.names.get(name)
+        empty = value is None or (isinstance(value, list) and not value)
+        return {"problem": "blank"} if empty else self._report(lambda: value)
+
+    def calls(self, name: str, cases: Sequence[Any], stand_ins: Mapping[str, StandIn]) -> list[Report]:
+        """What a function gives for each case. Meanwhile, stand-ins take the place of other functions."""
+        function = self.names.get(name)
+        if not callable(function):
+            return [{"problem": "missing"}]
+        own = {helper: self.names[helper] for helper in stand_ins if helper in self.names}
+        for helper, stand_in in stand_ins.items():
+            self.names[helper] = partial(self._stand_in, cache(stand_in), own.get(helper))
+        reports = []
+        try:
+            for case in cases:
+                reports.append(self._call(function, case))
+                if reports[-1].get("problem") in ("timeout", "memory"):
+                    break
+        finally:
+            for helper in stand_ins:
+                self.names.pop(helper, None)
+            self.names.update(own)
+        return reports
+
+    def _call(self, function: Callable[..., Any], case: Sequence[Any]) -> Report:
+        report = self._report(partial(function, *as_arguments(case)))
+        # Whole numbers may rightly be added to an integer w, or be used to index and count.
+        if any(sign in report.get("detail", "") for sign in ("UFunc", "indices", "integer", "Cannot cast")):
+            report = {**self._report(partial(function, *as_arguments(case, int))), "whole": True}
+        return {**report, "yields": inspect.isgeneratorfunction(function)}
+
+    def _stand_in(self, stand_in: StandIn, own: Any, /, *values: Any, **named: Any) -> Any:
+        """The right result, for a call such as its question asks for. Any other goes to their own code."""
+        self._count(STAND_IN_LINES)
+        try:
+            given = inspect.signature(own).bind(*values, **named).arguments.values() if named else values
+            right = stand_in(json.dumps(list(given), default=lambda array: array.tolist()))
+        except (TypeError, ValueError, AttributeError):
+            right = None
+        return own(*values, **named) if right is None else eval(right, {"np": np})
+
+    def _report(self, get: Callable[[], Any]) -> Report:
+        _Inert.used, self._lines = False, 0
+        tracer = sys.gettrace()
+        try:
+            sys.settrace(self._enter)
+            value = get()
+            if value is None or value is ...:
+                return {"problem": "no_return" if value is None else "blank"}
+            return {"numbers": plain(value)}
+        except (Exception, SystemExit, _Endless) as error:
+            return self._problem(error)
+        finally:
+            sys.settrace(tracer)
+
+    def _enter(self, frame: types.FrameType, event: str, _: object) -> Any:
+        """Only the notebook's own lines count, and not those of an import or a plot."""
+        return self._line if frame.f_globals is self.names else None
+
+    def _line(self, frame: types.FrameType, event: str, _: object) -> Any:
+        self._count(1)
+        return self._line
+
+    def _count(self, lines: int) -> None:
+        self._lines += lines
+        if self._lines > MOST_LINES:
+            raise _Endless
+
+    def _problem(self, error: BaseException) -> Report:
+        frames = [(f, n) for f, n in traceback.walk_tb(error.__traceback__) if f.f_globals is self.names]
+        line = "".join(f"{linecache.getline(f.f_code.co_filename, n).strip()}\n" for f, n in frames[-1:])
+        detail = line + f"{type(error).__name__}: {error}"[:300]
+        name = str(getattr(error, "name", ""))
+        if isinstance(error, _Endless):
+            return {"problem": "timeout", "detail": line}
+        if isinstance(error, MemoryError):
+            return {"problem": "memory", "detail": line}
+        if isinstance(error, SystemExit):
+            return {"problem": "exit", "detail": line}
+        if isinstance(error, NameError):
+            return {"problem": "error", "detail": detail, "unknown": name}
+        if _Inert.used or "perceptron_nb" in name:
             return {"problem": "library"}
+        if isinstance(error, ImportError):
+            return {"problem": "no_package", "detail": detail}
         if isinstance(error, _NotNumbers):
             return {"problem": "not_numbers", "detail": str(error)}
-        return {"problem": "error", "detail": _describe(error)}
+        return {"problem": "error", "detail": detail}
 
 
-def call(function: Callable[..., Any], case: Sequence[Any]) -> Any:
-    result = outcome(lambda: function(*as_arguments(case)))
-    problem = result.get("detail", "") if isinstance(result, dict) else ""
-    # Whole numbers may rightly be added to an integer w, or be used to index and count.
-    if any(sign in problem for sign in ("UFunc", "indices", "integer", "Cannot cast")):
-        return outcome(lambda: function(*as_arguments(case, int)))
-    return result
+def _limit(sandboxed: bool) -> None:
+    """Go on in a child with limits. The parent only waits, so that ending it ends the whole sandbox."""
+    import resource
+
+    if sandboxed:
+        import ctypes
+
+        ctypes.CDLL(None).prctl(4, 0)  # PR_SET_DUMPABLE: the child cannot reach into this process
+        if os.fork():
+            os.wait()
+            os._exit(0)
+        if os.getuid() == 0:  # the limit on processes does not bind root
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+    for name, most in LIMITS.items():
+        if name != "AS" or sys.platform == "linux":
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
 
 
-def _describe(error: BaseException) -> str:
-    own = [
-        f
-        for f in traceback.extract_tb(error.__traceback__)
-        if f.filename.startswith("<cell") or "ipykernel_" in f.filename
-    ]
-    return "".join(f"{frame.line}\n" for frame in own[-1:]) + f"{type(error).__name__}: {error}"[:300]
-
-
-def _execute(source: str, file: str, names: dict[str, Any]) -> None:
-    linecache.cache[file] = (len(source), None, source.splitlines(True), file)
-    exec(compile(source, file, "exec"), names)
-
-
-def _answer(job: dict[str, Any]) -> list[Any]:
+def _pretend() -> None:
+    """Put dummies in the place of the library, of Jupyter's own names, and of all that only waits."""
     library, inert = types.ModuleType("perceptron_nb"), _Inert()
     vars(library)["__getattr__"] = inert.__getattr__
     sys.modules["perceptron_nb"] = library
     vars(builtins).update(input=lambda *_: "", display=inert, get_ipython=inert, exit=sys.exit, quit=sys.exit)
-    names: dict[str, Any] = {"__name__": "__main__"}
-    waiting, failure = list(enumerate(job["statements"])), None
-    for _ in range(3):  # cells may be out of order, so what lacks a name gets another turn
-        statements, waiting = waiting, []
-        for number, source in statements:
-            result = outcome(partial(_execute, source, f"<cell {number}>", names))
-            if result["problem"] != "no_return":
-                failure = result
-                if "NameError" in result.get("detail", ""):
-                    waiting.append((number, source))
-    if job["name"] not in names:
-        return [failure or {"problem": "missing"}]
-    answer = names[job["name"]]
-    if job["cases"] is None:
-        return [{"problem": "library"} if isinstance(answer, _Inert) else outcome(lambda: answer)]
-    return [call(answer, case) for case in job["cases"]]
+    vars(time)["sleep"] = lambda seconds: None
 
 
-def _limit(sandboxed: bool) -> None:
-    import resource
-
-    if sandboxed and os.getuid() == 0:  # the limit on processes does not bind root
-        os.setgroups([])
-        os.setgid(NOBODY)
-        os.setuid(NOBODY)
-    limits = {"CPU": CPU_SECONDS, "FSIZE": MOST_OUTPUT, "NOFILE": 64, "CORE": 0, "NPROC": 0}
-    for name, most in (limits | ({"AS": MEMORY} if sys.platform == "linux" else {})).items():
-        resource.setrlimit(
-            getattr(resource, f"RLIMIT_{name}"), (most, most + (name == "CPU"))
-        )  # so that SIGXCPU comes first
-
-
-def _in_a_child(job: dict[str, Any], report: int, sandboxed: bool) -> bytes:
-    """Each question gets a process of its own, so that whatever it does costs only that question."""
-    reader, writer = os.pipe()
-    if (child := os.fork()) == 0:
-        try:
-            os.close(report)
-            _limit(sandboxed)
-            with os.fdopen(writer, "w", encoding="ascii") as pipe:
-                print("ready", file=pipe, flush=True)
-                json.dump(_answer(job), pipe)
-        finally:
-            os._exit(0)
-    os.close(writer)
-    received, deadline, late = b"", time.monotonic() + WALL_SECONDS, False
-    while len(received) < MOST_OUTPUT:
-        late = not select.select([reader], [], [], max(0, deadline - time.monotonic()))[0]
-        if late or not (chunk := os.read(reader, 2**16)):
-            break
-        received += chunk
-    os.close(reader)
-    with suppress(ProcessLookupError):  # one that is already dying keeps its own signal
-        os.kill(child, signal.SIGKILL)
-    ending = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    ready, _, answer = received.partition(b"\n")
-    if ready != b"ready":
-        return b"null"  # it failed before any of the student's code ran
-    if late or ending == -signal.SIGXCPU:
-        return b'[{"problem": "timeout"}]'
-    return answer if answer.startswith(b"[") and answer.endswith(b"]") and b"\n" not in answer else b"[{}]"
+def _print(*values: Any, **options: Any) -> None:
+    """Nobody reads the screen, and writing out arrays is slow."""
+    if options.get("file") not in (None, sys.stdout, sys.stderr):
+        print(*values, **options)
 
 
 def main() -> None:
-    request = json.load(sys.stdin)
-    sys.path += request["packages"]
-    import numpy  # noqa: F401  # once, for every question
-
-    report, nowhere = os.dup(1), os.open(os.devnull, os.O_RDWR)
+    requests = os.fdopen(os.dup(0), encoding="ascii")
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    if sys.platform != "win32":
+        _limit(sandboxed="--sandboxed" in sys.argv)
     for stream in (0, 1, 2):
-        os.dup2(nowhere, stream)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if request["sandboxed"]:
-        import ctypes
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    _pretend()
 
-        ctypes.CDLL(None).prctl(4, 0)  # PR_SET_DUMPABLE: a child cannot reach into this process
-    with os.fdopen(report, "wb") as lines:
-        for job in request["jobs"]:
-            forks = hasattr(os, "fork")
-            lines.write(
-                _in_a_child(job, report, request["sandboxed"]) if forks else json.dumps(_answer(job)).encode()
-            )
-            lines.write(b"\n")
-            lines.flush()
+    def ask(helper: str, arguments: str) -> Any:
+        print(json.dumps({"helper": helper, "arguments": arguments}), file=replies, flush=True)
+        return json.loads(requests.readline())
+
+    notebook = Namespace({})
+    for line in requests:
+        match json.loads(line):
+            case {"run": source}:
+                reports = [notebook.run(source)]
+            case {"value": name}:
+                reports = [notebook.value(name)]
+            case {"call": name, "cases": cases, "helpers": helpers}:
+                reports = notebook.calls(name, cases, {helper: partial(ask, helper) for helper in helpers})
+            case _:
+                notebook, reports = Namespace({"__name__": "__main__", "print": _print}), []
+        print(json.dumps(reports), file=replies, flush=True)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,73 +29,124 @@ ONE_THREAD = {
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
 }
+OLDEST_BUBBLEWRAP = (0, 8)  # for --disable-userns
+SECONDS = 60  # for one request. Running out of them decides nothing about a mark.
+MOST_REPLY = 2**23
 
 
 class Failure(Exception):
     """The grader failed, and not the student."""
 
 
+class Lost(Exception):
+    """The runner ended, or took too long, in the middle of a student's code."""
+
+
 class Sandbox:
     def __init__(self, private: Sequence[Path] = (), isolated: bool = True) -> None:
         """`private` paths stay hidden even if they lie among Python's own files."""
         self.isolated = isolated
-        start = [str(PYTHON), "-I", "-S", "-B"]
-        self.command = [*_walls(private), *start, "/runner.py"] if isolated else [*start, runner.__file__]
+        self.closed = False
+        self.running: set[Session] = set()
+        start = [str(PYTHON), "-s", "-S", "-P", "-B"]
+        if not isolated:
+            self.command = [*start, runner.__file__]
+        elif bwrap := shutil.which("bwrap"):
+            self.command = [*_walls(bwrap, private), *start, "/runner.py", "--sandboxed"]
+        else:
+            raise InputError("grade.no_sandbox", reason="bwrap not found")
         try:
-            probe = self.run(
-                [{"name": "f", "statements": ["import decimal, numpy.linalg", "f = abs"], "cases": [[-1]]}]
-            )
-            if probe != [[[1.0]]]:
-                raise Failure(probe)
-        except Failure as error:
-            raise InputError("grade.no_sandbox", reason=str(error)[-300:]) from None
+            self._probe()
+        except (Failure, Lost) as error:
+            if isolated:
+                _check_version(self.command[0])
+            raise InputError("grade.no_sandbox", reason=str(error).strip()[-300:]) from None
 
-    def run(self, jobs: Sequence[dict[str, Any]]) -> list[Any]:
-        """For each job, what the runner says of each case; None where the runner itself failed."""
-        if self.isolated:
-            return self._start(jobs)
-        return [self._start([job])[0] for job in jobs]  # Windows cannot fork
+    def _probe(self) -> None:
+        with Session(self) as session:
+            reports = session.ask({"run": "import decimal, numpy.random"})
+        if "problem" in reports[0]:
+            raise Failure(reports)
 
-    def _start(self, jobs: Sequence[dict[str, Any]]) -> list[Any]:
-        request = json.dumps({"jobs": jobs, "packages": list(map(str, PACKAGES)), "sandboxed": self.isolated})
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            home = "/tmp" if self.isolated else scratch
-            environment = {**ONE_THREAD, "HOME": home, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
-            seconds = runner.WALL_SECONDS * len(jobs) + (30 if hasattr(os, "fork") else 0)
-            try:
-                done = subprocess.run(
-                    self.command,
-                    input=request.encode(),
-                    capture_output=True,
-                    cwd=scratch,
-                    env=environment,
-                    timeout=seconds,
-                    start_new_session=True,
-                )
-            except subprocess.TimeoutExpired as error:
-                if not hasattr(os, "fork"):
-                    return [[{"problem": "timeout"}]]
-                raise Failure(error) from None
-            except OSError as error:
-                raise Failure(error) from None
-        lines = done.stdout.split(b"\n")[:-1]
-        if len(lines) != len(jobs):
-            if not hasattr(os, "fork") and not done.stderr:
-                return [[{"problem": "exit"}]]
-            raise Failure(done.stderr.decode(errors="replace"))
-        return list(map(_parse, lines))
+    def close(self) -> None:
+        """End every runner at once, as after Ctrl+C."""
+        self.closed = True
+        for session in list(self.running):
+            session.process.kill()
 
 
-def _parse(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        return [{"problem": "exit"}]
+class Session(ExitStack):
+    """One runner, for one notebook. Once its code has run, all that the runner says is the student's."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__()
+        scratch = self.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        environment = {
+            **ONE_THREAD,
+            "HOME": "/tmp" if sandbox.isolated else scratch,
+            "USERPROFILE": "/tmp" if sandbox.isolated else scratch,
+            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),
+            "PYTHONPATH": os.pathsep.join(map(str, PACKAGES)),
+            "PYTHONHASHSEED": "0",  # a set keeps one order from run to run
+        }
+        pipe = subprocess.PIPE
+        self.process: Any = subprocess.Popen(
+            sandbox.command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            cwd=scratch,
+            env=environment,
+            start_new_session=True,
+        )
+        sandbox.running.add(self)
+        self.callback(sandbox.running.discard, self)
+        self.callback(self._end)
+        try:
+            if sandbox.closed:
+                raise Lost
+            self.ask({})
+        except Lost:
+            self.process.kill()
+            reason = self.process.stderr.read().decode(errors="replace")
+            self.close()
+            raise Failure(reason) from None
+
+    def ask(self, request: dict[str, Any], helper: Callable[[str, str], str | None] | None = None) -> Any:
+        """The runner's reports. On the way, `helper` answers its calls to stand-ins."""
+        timer = threading.Timer(SECONDS, self.process.kill)
+        timer.start()
+        try:
+            reply = self._exchange(request)
+            while helper and isinstance(reply, dict):
+                reply = self._exchange(helper(str(reply.get("helper")), str(reply.get("arguments"))))
+        finally:
+            timer.cancel()
+        if not isinstance(reply, list):
+            raise Lost
+        return reply
+
+    def _exchange(self, message: object) -> Any:
+        try:
+            self.process.stdin.write(json.dumps(message).encode() + b"\n")
+            self.process.stdin.flush()
+            return json.loads(self.process.stdout.readline(MOST_REPLY))
+        except (OSError, ValueError, RecursionError):
+            raise Lost from None
+
+    def _end(self) -> None:
+        with suppress(OSError), self.process:  # leaving it closes the pipes, and waits
+            self.process.kill()
 
 
-def _walls(private: Sequence[Path]) -> list[str]:
-    if not (bwrap := shutil.which("bwrap")):
-        raise InputError("grade.no_sandbox", reason="bwrap not found")
+def _check_version(bwrap: str) -> None:
+    said = subprocess.run([bwrap, "--version"], capture_output=True, encoding="ascii", errors="replace").stdout
+    version = re.search(r"(\d+)\.(\d+)[.\d]*", said)
+    if version and (int(version[1]), int(version[2])) < OLDEST_BUBBLEWRAP:
+        raise InputError("grade.old_sandbox", found=version[0], needed="{}.{}".format(*OLDEST_BUBBLEWRAP))
+
+
+def _walls(bwrap: str, private: Sequence[Path]) -> list[str]:
     base = Path(sys.base_prefix).resolve()
     libraries = [Path(p) for p in ("/usr/lib", "/usr/lib64", "/lib", "/lib64")] + [
         base / "lib",
@@ -103,7 +157,7 @@ def _walls(private: Sequence[Path]) -> list[str]:
     ]
     words = [bwrap, "--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
     words += ["--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-uts"]
-    if os.getuid() == 0:  # the runner then hands each question to an ordinary user
+    if os.getuid() == 0:  # the runner then hands the notebook to an ordinary user
         words += [word for right in ("SETUID", "SETGID", "KILL") for word in ("--cap-add", f"CAP_{right}")]
     else:
         words += ["--unshare-user", "--disable-userns"]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_nb.homework.question import Dice, Question
-from perceptron_nb.homework.sheets.core import swapped, two
+from perceptron_nb.homework.question import Dice, Question, Table
+from perceptron_nb.homework.sheets.core import swapped, training, two
 from perceptron_nb.learn.points import Floats
 
 
@@ -54,7 +54,7 @@ SHEETS = {
             partial(_fit, epochs=1),
             lambda dice, size: _classes(dice, 4)[:2],
             _slips(epochs=1),
-            by_hand=True,
+            table=Table(("x₁", "x₂", "x₃"), lambda X, y: ["w₀", "w₁", "w₂"]),
         ),
         Question(
             "cosine",
@@ -66,8 +66,8 @@ SHEETS = {
                 ("hw.no_lengths", partial(_cosine, power=0)),
             ],
         ),
-        Question("fit_classes", _fit, _classes, [*_slips(), ("hw.one_pass", lambda X, y, _: _fit(X, y, 1))]),
-        Question(
+        training("fit_classes", _fit, _classes, [*_slips(), ("hw.one_pass", lambda X, y, _: _fit(X, y, 1))]),
+        training(
             "fit_variant",
             _fit,
             _classes,

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_nb.homework.question import Dice, Question
+from perceptron_nb.homework.by_hand import row_steps
+from perceptron_nb.homework.question import Dice, Numbers, Question, Step, Table
 from perceptron_nb.learn.points import Floats, lifted
 from perceptron_nb.learn.slips import BIAS_SLIPS, COURSE, SLIPS, Variant
+from perceptron_nb.messages.numbers import signed, vector
 
 TIE_UPDATES, TIE_IGNORED, TIE_POSITIVE, WRONG_SIGN = (
     next(slip for slip in SLIPS if slip.name == name)
@@ -53,7 +55,8 @@ def _biased_path(X: Floats, y: Any, epochs: int, rule: Variant = COURSE) -> Floa
 
 
 def _train_bias(X: Floats, y: Any, epochs: int, rule: Variant = COURSE) -> Any:
-    return _biased_path(X, y, epochs, rule)[-1]
+    last = _biased_path(X, y, epochs, rule)[-1]
+    return last[:-1], last[-1]
 
 
 def _with_rules(solution: Callable[..., Any], *rules: Variant) -> Slips:
@@ -67,6 +70,18 @@ def _one_pass(solution: Callable[..., Any]) -> Slips:
 
 def _update(w: Floats, x: Floats, y: int, rule: Variant = COURSE) -> Any:
     return w + rule.times_x(float(w @ x), y) * x
+
+
+def _visits(trace: Numbers, X: Floats, y: Any) -> list[Step]:
+    return row_steps(trace, X.shape[1], lambda k, w: _update(np.array(w), X[k], y[k]), len(X))
+
+
+def _biased_visits(trace: Numbers, X: Floats, y: Any) -> list[Step]:
+    return _visits(trace, np.c_[X, np.ones(len(X))], y)
+
+
+def _examples(X: Any, y: Any) -> list[str]:
+    return [f"{k + 1}. x = {vector(x)}, y = {signed(y[k])}" for k, x in enumerate(X)]
 
 
 def _one_step(dice: Dice, size: int) -> list[Any]:
@@ -106,6 +121,12 @@ def _margin(w: Floats, X: Floats, y: Any) -> float:
 def _bound(w: Floats, X: Floats, y: Any, scale: float = 1, power: int = 2) -> list[float]:
     square, margin = float((X**2).sum(axis=1).max()), scale * _margin(w, X, y)
     return [square, margin, square / margin**power]
+
+
+def _bound_steps(trace: Numbers, w: Floats, X: Floats, y: Any) -> list[Step]:
+    square, margin, _ = _bound(w, X, y)
+    own_bound = trace[0] / (trace[1] * trace[1] or math.nan)
+    return [Step([0], [square]), Step([1], [margin]), Step([2], [own_bound], moves=own_bound != 0)]
 
 
 def _count(X: Floats, y: Any, epochs: int, rule: Variant = COURSE) -> int:
@@ -182,7 +203,8 @@ def two(dice: Dice, a: str, b: str, choices: range | tuple[int, ...]) -> dict[st
     return {a: first, b: dice.pick([choice for choice in choices if choice != first])}
 
 
-_trace = partial(Question, "trace", by_hand=True)
+_trace = partial(Question, "trace")
+training = partial(Question, trains=True)
 _LOOPS = [slip for slip in SLIPS if not slip.restart]  # which ends as one pass does
 _ONLINE = [slip for slip in _LOOPS if not slip.stale]
 _TIES = TIE_UPDATES, TIE_IGNORED, TIE_POSITIVE
@@ -193,6 +215,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
             partial(_path, epochs=1),
             lambda dice, size: _data(dice, 5),
             _with_rules(partial(_path, epochs=1), TIE_UPDATES, TIE_POSITIVE, WRONG_SIGN),
+            table=Table(("w₁", "w₂"), _examples, _visits, from_zero=True),
         ),
         Question(
             "predict",
@@ -207,7 +230,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
             points=1,
         ),
         Question("update", _update, _one_step, _with_rules(_update, *_ONLINE), points=1),
-        Question(
+        training(
             "train",
             _train,
             _training,
@@ -221,7 +244,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.doubled", lambda *values: 2 * _train(*values)),
             ],
         ),
-        Question(
+        training(
             "train_variant",
             _uneven,
             _training,
@@ -239,6 +262,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
             partial(_biased_path, epochs=1),
             lambda dice, size: _off_origin(dice, 3)[:2],
             _with_rules(partial(_biased_path, epochs=1), *BIAS_SLIPS),
+            table=Table(("w₁", "w₂", "b"), _examples, _biased_visits, from_zero=True),
         ),
         Question(
             "signed_distance",
@@ -252,18 +276,18 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.squared_length", lambda w, b, x: (w @ x + b) / (w @ w)),
             ],
         ),
-        Question(
+        training(
             "train_bias",
             _train_bias,
             _off_origin,
             [
                 *_with_rules(_train_bias, *BIAS_SLIPS, *_LOOPS),
                 *_one_pass(_train_bias),
-                ("hw.bias_first", lambda *values: np.roll(_train_bias(*values), 1)),
+                ("hw.bias_first", lambda *values: _train_bias(*values)[::-1]),
                 ("hw.no_bias", _train),
             ],
         ),
-        Question(
+        training(
             "train_variant",
             _long_bias,
             _off_origin,
@@ -283,6 +307,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.not_divided", partial(_bound, scale=5)),
                 ("hw.margin_not_squared", partial(_bound, power=1)),
             ],
+            table=Table(("R²", "γ", "R²/γ²"), steps=_bound_steps),
         ),
         Question(
             "margin",
@@ -304,7 +329,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.t_not_m", lambda *values: _count(*values) + 1),
             ],
         ),
-        Question(
+        training(
             "train_variant",
             _wide,
             _training,
@@ -324,8 +349,9 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.last_w", partial(_train, epochs=1)),
                 ("hw.mean_of_updates", partial(_mean_of_updates, epochs=1)),
             ],
+            table=Table(("w₁", "w₂")),
         ),
-        Question(
+        training(
             "train_pocket",
             _pocket,
             _training,
@@ -335,7 +361,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 *_with_rules(_pocket, *_TIES),
             ],
         ),
-        Question(
+        training(
             "train_averaged",
             _averaged,
             _training,
@@ -346,7 +372,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 *_with_rules(_averaged, *_TIES),
             ],
         ),
-        Question(
+        training(
             "train_variant",
             _winnow,
             _binary,
@@ -362,6 +388,7 @@ SHEETS: dict[str, tuple[Question, ...]] = {
                 ("hw.equal_case", lambda scores, y, threshold: _confusion(scores, y, threshold - 0.5)),
                 ("hw.fp_fn", lambda *values: np.take(_confusion(*values), [0, 2, 1, 3])),
             ],
+            table=Table(("TP", "FP", "FN", "TN")),
         ),
         Question(
             "precision_recall",

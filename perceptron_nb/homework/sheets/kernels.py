@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_nb.homework.question import Dice, Question, slips
+from perceptron_nb.homework.question import Dice, Numbers, Question, Step, Table, slips
 from perceptron_nb.homework.sheets.core import two
 from perceptron_nb.learn.points import Floats
 from perceptron_nb.learn.trees import parse_tree
@@ -38,6 +38,19 @@ def _pair(alpha: Floats, y: Any, gap: float, eta: float, C: float, slip: str = "
     peak = a2 + (1 if slip == "no_y2" else y[1]) * gap / eta
     new = peak if slip == "not_clipped" else min(max(peak, low), high)
     return [low, high, a1 + y[0] * y[1] * (a2 - (peak if slip == "clipped_late" else new)), new]
+
+
+def _pair_steps(trace: Numbers, alpha: Floats, y: Any, gap: float, eta: float, C: float) -> list[Step]:
+    """The bounds; α₂, clipped to the student's own bounds; and α₁, from their own α₂."""
+    low, high, _, own_second = trace
+    peak = _pair(alpha, y, gap, eta, C, "not_clipped")[3]
+    second = min(max(peak, low), high)
+    first = alpha[0] + y[0] * y[1] * (alpha[1] - own_second)
+    return [
+        Step([0, 1], _pair(alpha, y, gap, eta, C)[:2]),
+        Step([3], [second], moves=low < high),
+        Step([2], [first], moves=own_second != alpha[1]),
+    ]
 
 
 def _pair_case(dice: Dice, size: int) -> list[Any]:
@@ -154,7 +167,7 @@ def _kernel_case(dice: Dice, size: int) -> list[Any]:
 _ALPHA_SLIPS = "hw.no_labels", "hw.signed_alpha", "watch.tie_positive"
 _PAIR_SLIPS = slips(_pair, "hw.other_bounds", "hw.not_clipped", "hw.clipped_late")
 _TREE_SLIPS = "hw.leaves_counted", "hw.added_choices"
-_trace = partial(Question, "trace", by_hand=True)
+_trace = partial(Question, "trace")
 
 SHEETS = {
     "hw7": (
@@ -162,6 +175,7 @@ SHEETS = {
             partial(_alphas, epochs=2),
             lambda dice, size: _points(dice, 4),
             slips(partial(_alphas, epochs=2), *_ALPHA_SLIPS[:2]),
+            table=Table(("α₁", "α₂", "α₃", "α₄")),
         ),
         Question(
             "rbf_score",
@@ -192,7 +206,7 @@ SHEETS = {
         ),
     ),
     "hw8": (
-        _trace(_pair, _pair_case, _PAIR_SLIPS),
+        _trace(_pair, _pair_case, _PAIR_SLIPS, table=Table(("L", "H", "α₁′", "α₂′"), steps=_pair_steps)),
         Question(
             "dual",
             _dual,
@@ -209,7 +223,7 @@ SHEETS = {
         ),
     ),
     "hw9": (
-        _trace(_slide, _slide_case, slips(_slide, "hw.shares_swapped")),
+        _trace(_slide, _slide_case, slips(_slide, "hw.shares_swapped"), table=Table(("c₁", "c₂"))),
         Question(
             "slide",
             _slide,
@@ -239,6 +253,7 @@ SHEETS = {
             _by_hand,
             lambda dice, size: list(map(_bracketed, _two_trees(dice, 1))),
             slips(_by_hand, *_TREE_SLIPS, "hw.root_only"),
+            table=Table(("Δ", "K")),
         ),
         Question(
             "fragments",

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_nb.homework.question import Dice, Question, slips
+from perceptron_nb.homework.by_hand import row_steps
+from perceptron_nb.homework.question import Dice, Numbers, Question, Step, Table, slips
 from perceptron_nb.learn.points import Floats
 
 
@@ -34,6 +35,14 @@ def _last_column(start: Floats, move: Floats, emit: Floats, text: str, best: boo
 
 def _two_columns(start: Floats, move: Floats, emit: Floats, text: str, slip: str = "") -> Any:
     return [100 * _last_column(start, move, emit, text[:t], False, slip) for t in (1, 2)]
+
+
+def _column_steps(trace: Numbers, start: Floats, move: Floats, emit: Floats, text: str) -> list[Step]:
+    def column(t: int, before: Numbers) -> Any:
+        arriving = before @ move if t else 100 * start
+        return _last_column(arriving, move, emit, text[t], False, "")
+
+    return row_steps(trace, 2, column, len(text))
 
 
 def _forward(start: Floats, move: Floats, emit: Floats, text: str, slip: str = "") -> float:
@@ -119,12 +128,12 @@ def _rescale(W: Floats, b: Floats, v: Floats, x: Floats, level: float = 0, slip:
 
 _HMM_SLIPS = "hw.moves_transposed", "hw.no_first_emission"
 _LIFT_SLIPS = "hw.plain_slope", "hw.only_multipliers"
-_trace = partial(Question, "trace", by_hand=True)
+_trace = partial(Question, "trace")
 
 SHEETS = {
     "hw11": (
         _trace(
-            _two_columns, lambda dice, size: _hmm(dice, 2), slips(_two_columns, *_HMM_SLIPS, "hw.sum_and_max")
+            _two_columns, lambda dice, size: _hmm(dice, 2), slips(_two_columns, *_HMM_SLIPS, "hw.sum_and_max"), table=Table(("B", "I"), lambda *case: ["α₁", "α₂"], _column_steps),
         ),
         Question(
             "log_joint",
@@ -148,6 +157,7 @@ SHEETS = {
             _update,
             lambda dice, size: ["B" + _letters(dice, 7, "BII") for _ in range(2)],
             slips(_update, "hw.only_added", "hw.paths_swapped"),
+            table=Table(("B→B", "B→I", "I→B", "I→I")),
         ),
         Question("path_score", _path_score, _chain, slips(_path_score, "hw.moves_transposed")),
         Question(
@@ -165,7 +175,7 @@ SHEETS = {
         ),
     ),
     "hw13": (
-        _trace(_rescale, _network, slips(_rescale, *_LIFT_SLIPS)),
+        _trace(_rescale, _network, slips(_rescale, *_LIFT_SLIPS), table=Table(("x₁", "x₂"))),
         Question("output", _output, _network, slips(_output, "hw.no_relu")),
         Question("gradient", _gradient, _network, slips(_gradient, "hw.no_relu", "hw.slope_at_zero")),
         Question(

@@ -1,0 +1,56 @@
+"""Judging a hand trace, in which one slip costs once."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from perceptron_nb.homework.marking.runner import as_arguments
+from perceptron_nb.homework.question import Numbers, Step, Table, Trial, agree
+from perceptron_nb.homework.verdict import Outcome, Verdict, verdict_of
+
+
+def judge_trace(trial: Trial, table: Table, outcome: Outcome) -> Verdict:
+    if outcome.numbers is None:
+        return verdict_of(outcome)
+    readings, width = [outcome.numbers], len(table.columns)
+    if table.from_zero and outcome.numbers[:width] == [0] * width:
+        readings.append(outcome.numbers[width:])
+    if any(agree(numbers, trial.expected[0]) for numbers in readings):
+        return Verdict()
+    verdicts = [_wrong(trial, table, numbers) for numbers in readings]
+    return max(verdicts, key=lambda verdict: (verdict.part, verdict.hint != "hw.wrong_length"))
+
+
+def _wrong(trial: Trial, table: Table, numbers: Numbers) -> Verdict:
+    (case,), (expected,) = trial.cases, trial.expected
+    known = (hint for hint, (wrong,) in trial.wrong_answers if agree(numbers, wrong))
+    hint = next(known, "hw.wrong" if len(numbers) == len(expected) else "hw.wrong_length")
+    return Verdict(hint, "", case, expected, numbers, part=_part(table, case, numbers, expected))
+
+
+def _part(table: Table, case: Sequence[Any], numbers: Numbers, expected: Numbers) -> float:
+    """The marks are shared among the steps that change something, or should have."""
+    extra_rows, ragged = divmod(len(numbers) - len(expected), len(table.columns))
+    if not table.steps or ragged or not any(numbers):
+        return 0
+    given = [*numbers, *[math.nan] * -min(0, len(numbers) - len(expected))]
+    earned, missed = 0, max(0, extra_rows)
+    for step in table.steps(given, *as_arguments(case)):
+        if not agree([given[place] for place in step.places], step.right):
+            missed += 1
+        elif step.moves:
+            earned += 1
+    # Each step may be right to two decimals while their errors add up to more. That costs one step.
+    return earned / (earned + max(1, missed))
+
+
+def row_steps(
+    numbers: Numbers, width: int, follow: Callable[[int, Numbers], Sequence[float]], rows: int
+) -> list[Step]:
+    """A step for each row. `follow(k, before)` gives row k from the row before it, or from zeros."""
+    steps, before = [], [0.0] * width
+    for k in range(rows):
+        places, right = range(k * width, (k + 1) * width), list(follow(k, before))
+        steps.append(Step(places, right, moves=not agree(right, before)))
+        before = [numbers[place] for place in places]
+    return steps

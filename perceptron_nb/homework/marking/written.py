@@ -1,0 +1,83 @@
+"""Finding the written answer, wherever in the notebook the student put it. It is shown as it was typed."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from perceptron_nb.course.launch import shipped_lessons
+from perceptron_nb.homework.key import Key
+from perceptron_nb.homework.marking.notebook import Cell
+from perceptron_nb.homework.marking.statements import read_statements
+from perceptron_nb.homework.sheets import EXPLANATION
+from perceptron_nb.messages import LANGUAGES
+
+MOST_TEXT = 20_000
+_ANSWER = re.compile(rf"(?m)^\s*{EXPLANATION}\s*\+?=")
+_QUOTES = re.compile(rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:r?("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}""")
+_CHECK = re.compile(r"""(?m)^hw\.check\(["']\w+["']\)""")
+_STRINGS = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"[^"\n]*"|'[^'\n]*\''''
+_PROSE = re.compile(rf"{_STRINGS}|#.*")
+
+
+def written_answer(cells: Sequence[Cell], key: Key) -> str:
+    """All that was added to text cells, and to code from the question on. Failing that, any other prose."""
+    given, question = _handout(key.homework)
+    own = (f"`{o.question.name}` ({o.question.points:g})\n{t}" for o in key.own for t in o.text.values())
+    given = given | {_plain(line) for text in own for line in text.splitlines()}
+    found, elsewhere, asked = [], [], False
+    for cell in cells:
+        answers = cell.is_code and bool(_ANSWER.search(cell.text))
+        asked |= answers or any(_plain(line) in question for line in cell.text.splitlines())
+        if not cell.is_code:
+            found.append("\n".join(_added(cell.text, given)))
+        elif answers:
+            found.append(_QUOTES.sub("", _CHECK.sub("", cell.text)))
+        elif not re.match(r"hw\.check\([^#]*\Z", cell.text):
+            (found if asked else elsewhere).extend(_prose(cell.text))
+    text = _joined(found) or _joined(elsewhere)
+    return text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + " …"
+
+
+def _joined(texts: Sequence[str]) -> str:
+    return "\n\n".join(text.strip() for text in texts if text.strip())
+
+
+def _added(text: str, given: frozenset[str]) -> Iterator[str]:
+    """The lines that the handout does not have, and what was typed after one that it has."""
+    for line in text.splitlines():
+        if not line.strip():
+            yield line
+        elif (plain := _plain(line)) not in given:
+            opening = max((known for known in given if len(known) > 30 and plain.startswith(known)), default="")
+            yield plain.removeprefix(opening) if opening else line
+
+
+def _prose(code: str) -> list[str]:
+    """A code cell's comments and sentences, or all of it if it may be words that Python cannot read."""
+    if any(statement.syntax_error and not statement.binds for statement in read_statements([code])):
+        return [code]
+    if not re.search(r"(?m)^[^#\n]*[=(]", code) and re.search("[ก-ฮ]", code):  # to Python, Thai is one long name
+        return [code]
+    return [text for text in _PROSE.findall(code) if re.search(r"\w\W*\s\W*\w|[ก-ฮ]", text)]
+
+
+@cache
+def _handout(homework: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The lines of text that any release has handed out, and those of the written question alone."""
+    lines = Path(__file__).with_name("earlier_wording.txt").read_text("utf-8").splitlines()
+    question = []
+    for language in LANGUAGES:
+        book = json.loads((shipped_lessons() / language / "homework" / f"{homework}.ipynb").read_bytes())
+        for cell in book["cells"]:
+            if cell["cell_type"] != "code":
+                lines += cell["source"]
+            if cell["metadata"]["perceptron_nb"]["key"] == "explain-text":
+                question += cell["source"]
+    return frozenset(map(_plain, lines)), frozenset(filter(None, map(_plain, question)))
+
+
+def _plain(line: str) -> str:
+    """Without what `assign` or an editor may change: links, a heading's marks, and spacing."""
+    return " ".join(re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", line).lstrip("# ").split())
