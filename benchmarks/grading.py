@@ -15,9 +15,7 @@ import psutil
 
 from perceptron_nb.homework.assign import assign
 from perceptron_nb.homework.key import read_key
-from tests.students import handed_in
-
-TIE = "def predict(w, x):\n    return 1 if w @ x >= 0 else -1"
+from tests.students import TIE, handed_in
 
 
 def timed(command, cwd):
@@ -42,7 +40,7 @@ def ours(folder, count):
         (folder / f"in{count}/{student}.ipynb").write_bytes(content)
     words = ["grade", f"in{count}", "--key", "key.json", "--out", f"out{count}"]
     result = timed([sys.executable, "-m", "perceptron_nb", *words], folder)
-    assert (folder / f"out{count}/grades.csv").read_text("utf-8").count(",8\n") == count * 2 // 3
+    assert (folder / f"out{count}/grades.csv").read_text("utf-8").count(",,,8,") == count * 2 // 3
     return result
 
 

@@ -145,7 +145,7 @@ def _grade(options: argparse.Namespace) -> int:
 
     try:
         with speaking(options.lang or "th"):
-            rows = grade(
+            entries = grade(
                 options.submissions,
                 options.key,
                 options.out,
@@ -156,15 +156,18 @@ def _grade(options: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         _tell(options, "grade.interrupted")
         return 130
-    except OSError as error:
-        raise InputError("grade.file_error", path=error.filename, reason=error.strerror) from None
-    _tell(
-        options,
-        "grade.done",
-        count=len(rows),
-        flagged=sum(row["status"] != "ok" for row in rows),
-        out=options.out,
-    )
+    counts = {
+        "count": len(entries),
+        "flagged": sum(bool(entry.flags) for entry in entries),
+        "unmarked": sum(not entry.cells["explanation"] for entry in entries),
+    }
+    _tell(options, "grade.done", **counts, out=options.out)
+    if held := sum(entry.held for entry in entries):
+        _tell(options, "grade.held_count", count=held)
+    if regraded := sum("regraded" in entry.flags for entry in entries):
+        _tell(options, "grade.regraded_count", count=regraded)
+    for workbook in [*options.out.glob("grades.xls*"), *options.out.glob("grades.ods")]:
+        _tell(options, "grade.workbook", path=workbook)
     return 0
 
 

@@ -69,6 +69,15 @@ def unbracket(text):
 def everywhere(tree):
     return grown(tree) + [f for child in tree["children"] for f in everywhere(child)]"""
 
+TIE = "def predict(w, x):\n    return 1 if w @ x >= 0 else -1"
+TRAIN = """def train(X, y, epochs):
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        for x, t in zip(X, y):
+            if (1 if w @ x > 0 else -1) != t:
+                w = w + t * x
+    return w"""
+
 SOLUTIONS = {
     "hw1": {
         "trace": "lambda X, y: [w for w, _, _ in visits(X, y, 1)]",

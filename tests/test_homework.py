@@ -3,21 +3,27 @@
 import hashlib
 import json
 import os
+import random
 from dataclasses import replace
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 
 import perceptron_nb as pn
 from perceptron_nb.cli import main
 from perceptron_nb.homework.assign import assign
+from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.feedback import explain
+from perceptron_nb.homework.functions import failures, judge_function
 from perceptron_nb.homework.key import read_key
+from perceptron_nb.homework.marking.runner import Namespace
 from perceptron_nb.homework.question import make_trial, student_id
 from perceptron_nb.homework.sheets import SHEETS
-from tests.conftest import ROOT
-from tests.students import handed_in, solved
+from perceptron_nb.homework.verdict import Outcome, read_outcome
+from tests.conftest import FULL, ROOT
+from tests.students import TIE, TRAIN, handed_in, solved
 
 DIGESTS = {
     "hw1": "cae14d85",
@@ -58,18 +64,13 @@ def test_each_known_wrong_answer_gets_its_own_hint(homework, seed):
     for question in SHEETS[homework]:
         trial = make_trial(question, seed, seed)
         for hint, wrong in trial.wrong_answers:
-            verdict = trial.judge(wrong)
+            results = {str(case): Outcome(numbers) for case, numbers in zip(trial.cases, wrong, strict=True)}
+            if question.table:
+                verdict = judge_trace(trial, question.table, Outcome(wrong[0]))
+            else:
+                verdict = judge_function(trial, lambda cases, given=results: [given[str(c)] for c in cases])
             assert verdict.hint == hint, question.name
-            assert "<b>" in explain(question.name, verdict)
-
-
-TRAIN = """def train(X, y, epochs):
-    w = np.zeros(X.shape[1])
-    for _ in range(epochs):
-        for x, t in zip(X, y):
-            if (1 if w @ x > 0 else -1) != t:
-                w = w + t * x
-    return w"""
+            assert "<b>" in explain(question, verdict)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +92,11 @@ TRAIN = """def train(X, y, epochs):
         ("return w", "return 'w'", "hw.not_numbers"),
         ("return w", "return pn.perceptron(X, y, max_epochs=epochs).w", "hw.library"),
         ("for _ in range(epochs)", "while True", "hw.timeout"),
+        ("w + t", "w + 0.1 * t", "hw.rate"),
+        ("np.zeros(", "np.random.rand(", "hw.varies"),
+        ("    return w", "            return w", "hw.early_return"),
+        ("    return w", "            yield w", "hw.yields"),
+        ("return w", "return w, 0", "hw.extra_bias"),
         ("return w", "return map(float, w + 1e-9)", None),
     ],
 )
@@ -99,11 +105,116 @@ def test_real_wrong_code(old, new, hint):
     assert checked(TRAIN.replace(old, new), "train").hint == hint
 
 
-def test_the_reply_has_the_smallest_input_and_a_picture(capsys):
-    reply = repr(checked(TRAIN.replace("w + t", "w - t"), "train"))
-    (row,), (label,), _ = eval(reply.split("call train")[1].split("Expected")[0])
-    assert (label, f"Expected {row} Yours {[-v for v in row]}" in reply) == (1, True)
+@pytest.mark.parametrize("start", ["np.zeros(X.shape[1])", "np.array([0] * X.shape[1])"])
+def test_the_smallest_failing_call_can_be_pasted_and_comes_with_a_picture(start, capsys):
+    source = TRAIN.replace("w = w + t", "w -= t").replace("np.zeros(X.shape[1])", start)
+    call, numbers = repr(checked(source, "train")).split("failing call ")[1].split(" Expected ")
+    expected, yours = map(eval, numbers.split(" Yours "))
+    exec(source, names := {"np": np})
+    assert eval(call, names).tolist() == yours == [-value for value in expected]
     assert "On the wrong side" in capsys.readouterr().out
+
+
+def test_the_check_says_when_only_an_earlier_answer_is_at_fault():
+    calling = f"{TIE}\n{TRAIN.replace('(1 if w @ x > 0 else -1)', 'predict(w, x)')}"
+    reply = checked(calling, "train")
+    assert (reply.hint, "calls predict" in repr(reply)) == ("hw.earlier", True)
+    assert checked(calling.replace("w + t", "w - t"), "train").hint != "hw.earlier"
+
+
+def test_the_check_tells_of_an_empty_explanation():
+    replies = [
+        checked(source, "explanation") for source in ("", 'explanation = """\n"""', "explanation = 'x'")
+    ]
+    assert [reply.hint for reply in replies] == ["hw.not_explained", "hw.not_explained", None]
+
+
+COUNT = """def count_mistakes(X, y, epochs):
+    w, count = np.zeros(X.shape[1]), 0
+    for x, t in list(zip(X, y)) * epochs:
+        if (w @ x > 0) != (t > 0):
+            w, count = w + t * x, count + {}
+    return count"""
+RARE_FAULTS = [
+    ("hw1", "predict", "def predict(w, x):\n    return 1 if w @ x > 0 or not x.any() else -1"),
+    ("hw1", "train", TRAIN.replace("for _ in range(epochs)", "for _ in range(min(epochs, 5))")),
+    (
+        "hw1",
+        "train",
+        TRAIN.replace(
+            "    return w", "        if not w.any():\n            break\n    return w * (abs(w).max() < 8)"
+        ),
+    ),
+    ("hw3", "count_mistakes", COUNT.format("x.any()")),
+]
+
+
+@pytest.mark.parametrize(("homework", "name", "source"), RARE_FAULTS)
+def test_a_rare_fault_that_a_secret_input_meets_does_not_pass_the_check(homework, name, source):
+    (question,) = (question for question in SHEETS[homework] if question.name == name)
+    exec(source, names := {"np": np})
+
+    def fails(code, seed):
+        trial = make_trial(question, code, seed)
+        return bool(failures(trial, list(map(read_outcome, Namespace(names).calls(name, trial.cases, {})))))
+
+    # These are the keys on which a check of the usual 30 inputs would have misled the student.
+    codes = [code for code in map(str, range(60 if FULL else 25)) if fails(code, "secret")]
+    missed = [code for code in codes if not fails(code, "practice")]
+    assert missed
+    assert [code for code in missed if checked(source, name, homework, code).hint is None] == []
+
+
+def share(homework, numbers, student="6510001"):
+    question = SHEETS[homework][0]
+    trial = make_trial(question, "practice", student)
+    verdict = judge_trace(trial, question.table, Outcome([float(v) for v in np.ravel(numbers)]))
+    assert "<table" in explain(question, verdict) or verdict.right
+    return 1 if verdict.right else verdict.part
+
+
+@pytest.mark.parametrize("homework", ["hw1", "hw2"])
+def test_a_slip_in_a_trace_costs_one_update(homework):
+    for student in map(str, range(40)):
+        ((X, y),) = make_trial(SHEETS[homework][0], "practice", student).cases
+        X = np.c_[X, np.ones(len(X))] if homework == "hw2" else np.array(X)
+        w, rows, right_updates, slip = 0 * X[0], [], 0, random.Random(student).randrange(len(X))
+        for k, (x, label) in enumerate(zip(X, y, strict=True)):
+            mistake = (w @ x > 0) != (label > 0)
+            w = w + mistake * label * x + (k == slip) * 10
+            right_updates += mistake and x.any() and k != slip
+            rows.append(w)
+        expected = right_updates / (right_updates + 1)
+        assert share(homework, rows, student) == expected
+        assert share(homework, [0 * w, *rows], student) == expected
+
+
+@pytest.mark.parametrize("homework", SHEETS)
+def test_a_trace_of_zeros_earns_nothing_and_a_right_one_all(homework):
+    for student in map(str, range(10)):
+        (right,) = make_trial(SHEETS[homework][0], "practice", student).expected
+        assert (share(homework, right, student), share(homework, 0 * np.array(right), student)) == (1, 0)
+        assert share(homework, right[:-1], student) == 0
+        assert share(homework, right * 2, student) < 1
+
+
+def test_a_start_row_is_accepted_and_a_short_trace_earns_its_part():
+    (right,) = make_trial(SHEETS["hw1"][0], "practice", "6510001").expected
+    assert share("hw1", [0, 0, *right]) == 1
+    assert 0 < share("hw1", right[:-2]) < 1
+
+
+def test_later_steps_follow_on_from_the_students_own_numbers():
+    def trial(homework):
+        return make_trial(SHEETS[homework][0], "practice", "6510001")
+
+    square, margin, _ = trial("hw3").expected[0]
+    assert share("hw3", [square + 1, margin, (square + 1) / margin**2]) == 2 / 3
+    ((_, y, *_),), ((low, high, first, second),) = trial("hw8").cases, trial("hw8").expected
+    assert share("hw8", [low, high, first - y[0] * y[1] / 4, second + 1 / 4]) == 2 / 3
+    ((_, move, emit, text),) = trial("hw11").cases
+    column = np.array([10, 20]) @ move * np.array(emit)[:, "abc".index(text[1])]
+    assert (share("hw11", [10, 20, *column]), share("hw11", [10, 20, 1, 1])) == (1 / 2, 0)
 
 
 def test_a_trace_is_the_students_own_and_is_not_given_away(tmp_path):
@@ -111,7 +222,7 @@ def test_a_trace_is_the_students_own_and_is_not_given_away(tmp_path):
     source, code = solved(tmp_path, "6510001")["trace"], read_key(tmp_path / "key.json").class_code
     assert checked(source, "trace", code=code, student=" ๖๕๑-๐๐๐๑ ").hint is None
     reply = repr(checked(source, "trace", code=code, student="6510002"))
-    assert "first wrong number" in reply and "Expected" not in reply
+    assert "first wrong step" in reply and "Expected" not in reply
     assert (checked(source, "trace", student="").hint, student_id("b 65\u200b1")) == ("hw.no_id", "B651")
 
 
@@ -120,6 +231,7 @@ def test_a_filled_in_handout_runs_in_a_kernel(tmp_path):
     book = nbformat.reads(handed_in(tmp_path).decode(), 4)
     NotebookClient(book).execute()
     assert str(book).count("ถูกต้อง</p>") == 4
+    assert "มีคำตอบแล้ว" in str(book)
 
 
 def test_assign_keeps_secrets_and_never_replaces_a_key(tmp_path, capsys):

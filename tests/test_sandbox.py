@@ -2,11 +2,18 @@
 
 import shutil
 import socket
+from contextlib import closing
 from importlib.util import find_spec
 
+import psutil
 import pytest
 
 from perceptron_nb.homework.marking import sandbox
+from perceptron_nb.homework.marking.kernel import Kernel
+from perceptron_nb.homework.marking.statements import Statement
+from perceptron_nb.homework.question import make_trial
+from perceptron_nb.homework.sheets import SHEETS
+from perceptron_nb.homework.stand_in import right_result
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("bwrap"), reason="no sandbox: install bubblewrap (Linux or WSL)"
@@ -15,12 +22,14 @@ pytestmark = pytest.mark.skipif(
 
 def results(*bodies, box=None):
     """What each function body gives, followed by a question that must still be answered."""
-    sources = [f"def f():\n    import os, socket, sys\n    {body}" for body in (*bodies, "return 7")]
-    *found, last = (box or sandbox.Sandbox()).run(
-        [{"name": "f", "statements": [s], "cases": [[]]} for s in sources]
-    )
-    assert last == [[7]]
-    return [outcome[0] if isinstance(outcome[0], list) else outcome[0].get("problem") for outcome in found]
+    found = []
+    with closing(Kernel(box or sandbox.Sandbox())) as kernel:
+        for body in (*bodies, "return 7"):
+            kernel.run(Statement(f"def f():\n    import os, socket, sys\n    {body}"))
+            (outcome,) = kernel.call("f", {}, [[]])
+            found.append(outcome.problem or outcome.numbers)
+    assert found.pop() == [7]
+    return found
 
 
 def test_files_and_the_network_are_out_of_reach(tmp_path, monkeypatch):
@@ -62,3 +71,27 @@ def test_limits_cost_only_the_question():
         "while True: print('x' * 1000)",
         "import scipy.linalg; return scipy.linalg.norm([3, 4])",
     ) == ["memory", "error", [0], "error", "not_numbers", [1], "timeout", [5]]
+
+
+def test_a_runner_that_takes_too_long_is_ended_with_its_whole_sandbox(monkeypatch):
+    box = sandbox.Sandbox()
+    with sandbox.Session(box) as session:
+        started = psutil.Process(session.process.pid).children(recursive=True)
+        monkeypatch.setattr(sandbox, "SECONDS", 0.2)
+        with pytest.raises(sandbox.Lost):
+            session.ask({"run": "import select; select.select([], [], [])"})
+    _, left = psutil.wait_procs(started, timeout=3)
+    assert started and [p for p in left if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_stand_in_works_only_on_small_calls_of_its_questions_kind():
+    train = make_trial(SHEETS["hw1"][3], "practice", "practice")
+    assert right_result(train, "[[[1, 2]], [1], 3]") == "np.array([1.0, 2.0])"
+    refused = [
+        "[[[1, 2]], [1], 1000000000]",
+        "[[1, 2], [1], 3]",
+        "[[[1, 2]], [1]]",
+        "[[[1, 2]], [1], 3, 4]",
+        "{",
+    ]
+    assert [right_result(train, arguments) for arguments in refused] == [None] * 5

@@ -33,7 +33,7 @@ def _part(table: Table, case: Sequence[Any], numbers: Numbers, expected: Numbers
     extra_rows, ragged = divmod(len(numbers) - len(expected), len(table.columns))
     if not table.steps or ragged or not any(numbers):
         return 0
-    given = [*numbers, *[math.nan] * -min(0, len(numbers) - len(expected))]
+    given = (numbers + [math.nan] * len(expected))[: len(expected)]
     earned, missed = 0, max(0, extra_rows)
     for step in table.steps(given, *as_arguments(case)):
         if not agree([given[place] for place in step.places], step.right):

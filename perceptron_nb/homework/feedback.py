@@ -88,7 +88,9 @@ def _grid(
     width, rows = len(table.columns), []
     for k, start in enumerate(range(0, len(cells), width)):
         heading = headings[k] if k < len(headings) else "?"
-        rows.append([f"✗ {heading}" if marked and marked[0] // width == k else heading, *cells[start:][:width]])
+        rows.append(
+            [f"✗ {heading}" if marked and marked[0] // width == k else heading, *cells[start:][:width]]
+        )
     return html_table([say(title), *table.columns], *rows)
 
 

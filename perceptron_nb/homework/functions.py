@@ -16,7 +16,9 @@ Ask = Callable[[Sequence[Sequence[Any]]], list[Outcome]]  # it stops early at an
 def failures(trial: Trial, outcomes: Sequence[Outcome]) -> list[int]:
     """The cases that were not answered rightly."""
     return [
-        i for i, right in enumerate(trial.expected) if i >= len(outcomes) or not agree(outcomes[i].numbers, right)
+        i
+        for i, right in enumerate(trial.expected)
+        if i >= len(outcomes) or not agree(outcomes[i].numbers, right)
     ]
 
 

@@ -48,7 +48,10 @@ class Key:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        return {**{question.name: question.points for question in self.questions}, EXPLANATION: EXPLANATION_POINTS}
+        return {
+            **{question.name: question.points for question in self.questions},
+            EXPLANATION: EXPLANATION_POINTS,
+        }
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1) + "\n"

@@ -1,22 +1,34 @@
-"""Marking a whole class, in parallel, with each result kept so that a second run goes on from the first."""
+"""Marking a download, in parallel, with each result kept so that a second run goes on from the first."""
 
+import errno
 import hashlib
+import json
 import os
-from collections import Counter
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
+from markupsafe import Markup
+
+from perceptron_nb.data.text import decode
 from perceptron_nb.files import write_whole
 from perceptron_nb.homework.key import Key, read_key
-from perceptron_nb.homework.marking import gradebook, pages
-from perceptron_nb.homework.marking.gradebook import Row, as_text
-from perceptron_nb.homework.marking.one import Result, mark
-from perceptron_nb.homework.marking.roster import Identifier, read_roster
+from perceptron_nb.homework.marking import pages
+from perceptron_nb.homework.marking.edits import as_shown, entries_of, read_edits
+from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.ledger import LEDGER, HandIn, Ledger, read_ledger
+from perceptron_nb.homework.marking.old_folder import WRITTEN, read_old_folder
+from perceptron_nb.homework.marking.result import Result, mark
+from perceptron_nb.homework.marking.roster import Roster, read_roster
 from perceptron_nb.homework.marking.sandbox import Sandbox
-from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, Submission, find_submissions
-from perceptron_nb.homework.sheets import EXPLANATION
+from perceptron_nb.homework.marking.senders import find_senders, is_online_text
+from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, read_sheet, write_sheet
+from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, UNREADABLE, Submission, find_submissions
+from perceptron_nb.homework.marking.written import MOST_TEXT
 from perceptron_nb.messages import InputError
 
 
@@ -27,36 +39,54 @@ def grade(
     roster_path: Path | None = None,
     isolated: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> list[Row]:
-    key, roster = read_key(key_path), read_roster(roster_path) if roster_path else {}
-    private = (key_path, out, *([roster_path] if roster_path else []))
-    with ExitStack() as opened:
-        submissions = find_submissions(source, opened, ignore=private)
-        sandbox = Sandbox([source, *private], isolated)
-        _claim(out, key)
-        # A new version of the grader marks everything again.
-        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-        store = out / ".grader" / hashlib.sha256(code + key.text().encode()).hexdigest()[:12]
-        for trial in key.trials.values():
-            trial.judge(trial.expected)  # a fault in a teacher's own question shows now, and only once
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-        opened.callback(pool.shutdown, cancel_futures=True)
-        results = []
-        for result in pool.map(lambda submission: _result(submission, key, sandbox, store), submissions):
-            results.append(result)
-            progress(len(results), len(submissions))
-    fresh, present = _rows(key, submissions, results, Identifier(roster))
-    rows = gradebook.update(out, fresh, [*(question.name for question in key.questions), EXPLANATION])
-    graded = list(zip(rows, results, strict=True))
-    for stale in (out / "feedback").glob("*-" + "[0-9a-f]" * 8 + ".html"):
-        stale.unlink()
-    for row, result in graded:
-        pages.write_feedback(out, key, row, result)
-    present |= {row["student_id"] for row in rows}
-    pages.write_class_page(
-        out, key, graded, {id_: name for id_, name in roster.items() if id_ not in present}
+) -> list[Entry]:
+    """Mark a download into the marks folder. Gives all of that folder's students."""
+    key, roster = read_key(key_path), read_roster(roster_path) if roster_path else None
+    private = [key_path, out, *filter(None, [roster_path])]
+    handouts = (key_path.parent / "student").glob(f"{key.homework}-??.ipynb")
+    try:
+        with ExitStack() as opened:
+            files = find_submissions(source, opened, [*private, *handouts])
+            if not any(file.is_notebook or is_online_text(file.file) for file in files):
+                raise InputError("grade.empty", path=source)
+            sandbox = Sandbox([source, *private], isolated)
+            _claim(out, key)
+            download = _mark_all(files, key, sandbox, out, progress)
+        return record(download, key, out, roster)
+    except OSError as error:
+        raise _file_error(error, out) from None
+
+
+def record(download: Sequence[HandIn], key: Key, out: Path, roster: Roster | None = None) -> list[Entry]:
+    """Join marked files to what the folder holds and the teacher has typed, then write it all out."""
+    columns = Columns(key.points)
+    ledger = read_ledger(out) if (out / LEDGER).exists() else Ledger()
+    typed_columns = list({column: 0 for hand_in in ledger.hand_ins for column in hand_in.typed})
+    sheet = read_sheet(out, columns, typed_columns)
+    if not ledger.run and (out / WRITTEN).exists():
+        ledger = read_old_folder(out, key, sheet)
+    ledger.run += 1
+    ledger.roster = roster or ledger.roster
+    ledger.receive(download)
+    strays = read_edits(ledger, columns, sheet)
+    entries = entries_of(ledger, columns)
+    shown = as_shown(ledger, entries)
+    ledger.shown |= shown
+    stale, names = ledger.pages, pages.page_names(entries, key)
+    ledger.pages = list(dict.fromkeys([*stale, *names]))
+    ledger.save(out)  # first, so that a sheet never has a stamp that the ledger lacks
+    kept = dict.fromkeys(sheet[0], "") if sheet else {}  # the teacher's columns, even the empty ones
+    write_sheet(
+        out, columns, [*({**kept, **row.cells, STAMP: stamp} for stamp, row in shown.items()), *strays]
     )
-    return rows
+    for name in set(stale) - set(names):
+        (out / name).unlink(missing_ok=True)
+    pages.write_pages(out, key, dict(zip(names, entries, strict=True)), ledger.roster)
+    ledger.latest, ledger.pages = list(shown), names
+    for hand_in in ledger.hand_ins:
+        hand_in.news = []
+    ledger.save(out)
+    return entries
 
 
 def _claim(out: Path, key: Key) -> None:
@@ -67,54 +97,66 @@ def _claim(out: Path, key: Key) -> None:
     write_whole(label, ours)
 
 
-def _result(submission: Submission, key: Key, sandbox: Sandbox, store: Path) -> Result:
-    if not submission.is_notebook:
-        return Result(["not_a_notebook"])
-    if submission.size > MOST_NOTEBOOK:
-        return Result(["too_large"])
+def _mark_all(
+    files: Sequence[Submission], key: Key, sandbox: Sandbox, out: Path, progress: Callable[[int, int], None]
+) -> list[HandIn]:
+    # A new version of the grader marks everything again.
+    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    store = out / ".grader" / hashlib.sha256(code + key.text().encode()).hexdigest()[:12]
+    hand_ins = []
+    with ExitStack() as running:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+        running.callback(pool.shutdown, cancel_futures=True)
+        running.callback(sandbox.close)
+        for hand_in in pool.map(partial(_hand_in, key=key, sandbox=sandbox, store=store), files):
+            hand_ins.append(hand_in)
+            progress(len(hand_ins), len(files))
+    senders = find_senders([(hand_in.file, hand_in.result) for hand_in in hand_ins])
+    for hand_in in hand_ins:
+        hand_in.sender = senders.get(hand_in.file, hand_in.sender)
+    return [hand_in for hand_in in hand_ins if hand_in.file in senders]
+
+
+def _hand_in(file: Submission, key: Key, sandbox: Sandbox, store: Path) -> HandIn:
     try:
-        content = submission.read()
-        digest = hashlib.sha256(content).hexdigest()[:24]
-        stored = store / f"{digest}-{hashlib.sha256(submission.file.encode()).hexdigest()[:8]}.json"
-        if stored.exists():
-            return Result.from_json(stored.read_bytes())
-        result = mark(content, key, sandbox)
-        result.digest = digest
-        if "grader_failed" not in result.status:
-            write_whole(stored, result.to_json())
-    except Exception:  # whatever one file does, the batch goes on
+        content = file.read()
+    except UNREADABLE:
+        content = b""
+    digest = hashlib.sha256(content or file.file.encode()).hexdigest()[:24]
+    stored = store / f"{digest}.json"
+    if not file.is_notebook:
+        result = Result(["not_a_notebook"], explanation=_text(content) if is_online_text(file.file) else None)
+    elif file.size > MOST_NOTEBOOK:
+        result = Result(["too_large"])
+    elif stored.exists():
+        result = Result.from_stored(json.loads(stored.read_bytes()))
+    else:
+        result = _marked(content, key, sandbox)
+        if result.final and not sandbox.closed:
+            write_whole(stored, json.dumps(asdict(result)).encode())
+    return HandIn(file.file, digest, result, modified=file.modified)
+
+
+def _marked(content: bytes, key: Key, sandbox: Sandbox) -> Result:
+    try:
+        return mark(content, key, sandbox)
+    except OSError:  # such as a full disk, which the next file would meet too
+        raise
+    except Exception:  # whatever else one file does, the batch goes on
         return Result(["grader_failed"])
-    return result
 
 
-def _rows(
-    key: Key, submissions: list[Submission], results: list[Result], identifier: Identifier
-) -> tuple[list[Row], set[str]]:
-    """The grader's own rows, and the IDs that the files' paths point to."""
-    latest: dict[str, int] = {}
-    for who, version, _ in (submission.sender for submission in submissions):
-        latest[who] = max(version, latest.get(who, 0))
-    current = [s.sender[1] == latest[s.sender[0]] for s in submissions]
-    uses = Counter(result.student_id for result, counts in zip(results, current, strict=True) if counts)
-    rows, present = [], set()
-    for submission, result, counts in zip(submissions, results, current, strict=True):
-        claimed = result.student_id
-        named = identifier.named_by(submission.sender[2], claimed)
-        present.add(named or claimed)
-        flags = {
-            "earlier_version": not counts,
-            "duplicate_id": claimed and counts and uses[claimed] > 1,
-            "mismatched_id": claimed and named not in (None, claimed),
-            "not_in_roster": claimed and identifier.roster and claimed not in identifier.roster,
-        }
-        status = " ".join([*result.status, *(name for name, raised in flags.items() if raised)]) or "ok"
-        row = {
-            "file": as_text(submission.file),
-            "student_id": as_text(claimed or named or ""),
-            "status": status,
-        }
-        for question in key.questions:
-            verdict = result.verdicts.get(question.name)
-            row[question.name] = "" if verdict is None else "0" if verdict.hint else f"{question.points:g}"
-        rows.append({**row, EXPLANATION: "0" if result.explanation == "" else "", "digest": result.digest})
-    return rows, present
+def _text(page: bytes) -> str:
+    """What was typed into the LMS's own box, a paragraph to a line. A picture leaves a mark."""
+    body = re.sub(r"(?is)<head\b.*?</head>", "", decode(page[: 50 * MOST_TEXT]) or "")
+    lines = re.split(r"(?i)<br\b[^>]*>|</(?:p|div|li|tr|h\d)>", re.sub(r"(?i)<img\b[^>]*>?", "[image]", body))
+    return "\n".join(filter(None, (Markup(line).striptags() for line in lines)))[:MOST_TEXT]
+
+
+def _file_error(error: OSError, out: Path) -> InputError:
+    path = error.filename2 or error.filename or out
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return InputError("grade.disk_full", path=path)
+    if isinstance(error, PermissionError) and Path(path).name == SHEET:
+        return InputError("grade.locked", path=path)
+    return InputError("grade.file_error", path=path, reason=error.strerror)

@@ -1,92 +1,143 @@
-"""grades.csv, which the grader and the teacher both write in."""
+"""A student's row: the grader's marks, the teacher's over them, their sum, and what needs a look."""
 
-import csv
-import io
-import json
-import re
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cached_property
 
-from perceptron_nb.data.text import decode
-from perceptron_nb.files import write_whole
-from perceptron_nb.messages import InputError
+from perceptron_nb.homework.marking.identity import Sure
+from perceptron_nb.homework.marking.ledger import HandIn, Typed
+from perceptron_nb.homework.marking.sheet import OTHER_FILES, Columns, Row, as_text, number
+from perceptron_nb.homework.marking.students import Student
+from perceptron_nb.homework.sheets import EXPLANATION
 
-Row = dict[str, str]
-
-
-def as_text(cell: str) -> str:
-    """Students' text, marked so that no spreadsheet runs it, whichever separator it splits at."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", cell)
+# These say why marks are blank, so they go once the teacher has filled the blanks.
+_ABOUT_BLANKS = ("grader_failed", "no_id", "not_a_notebook", "too_large", "undecided", "unreadable")
+NEVER_SETTLED = ("bad_mark", "unknown_sender")
 
 
-def update(out: Path, fresh: Sequence[Row], marks: Sequence[str]) -> list[Row]:
-    """Write the fresh rows. A cell that is not what the grader last wrote is the teacher's, and stays."""
-    path, memory = out / "grades.csv", out / ".grader" / "written.json"
-    old_columns, old_rows = _read(path)
-    written: dict[str, Row] = json.loads(memory.read_bytes()) if memory.exists() else {}
-    columns = list(dict.fromkeys(["file", "student_id", "status", *marks, "total", *old_columns]))
-    old: dict[str, Row] = {}
-    for row in old_rows:
-        old.setdefault(row["file"].removeprefix("'"), row)
-    rows = []
-    for ours in fresh:
-        name = ours["file"].removeprefix("'")
-        theirs, before = old.get(name, {}), written.get(name, {**ours, "total": ""})
-        typed = {
-            c: v for c, v in theirs.items() if c not in ("file", "status") and not _same(v, before.get(c, ""))
+@dataclass(frozen=True)
+class Entry:
+    student: Student
+    columns: Columns
+
+    @cached_property
+    def typed(self) -> dict[str, Typed]:
+        return {column: cell for column, cell in self.student.typed.items() if cell.value}
+
+    @cached_property
+    def automatic(self) -> Row:
+        student, result = self.student, self.student.current.result
+        nothing_written = result.explanation == "" and not student.written and not student.attachments
+        marks = {name: result.marks.get(name, "") for name in self.columns.points}
+        return {**marks, EXPLANATION: "0" if nothing_written else ""}
+
+    @cached_property
+    def cells(self) -> Row:
+        """All but those that follow from the others."""
+        student, fixed = self.student, dict.fromkeys(self.columns.fixed, "")
+        ours = {"file": as_text(student.current.file), self.columns.named("name"): as_text(student.name)}
+        cells = {**fixed, **ours, **self.automatic, **{c: cell.value for c, cell in self.typed.items()}}
+        return {**cells, "student_id": as_text(student.id) or cells["student_id"]}
+
+    @cached_property
+    def marks(self) -> dict[str, float | None]:
+        """None for one that is blank, or is no mark that its question can have."""
+        return read_marks(self.cells, self.columns)
+
+    @property
+    def adjustment(self) -> float | None:
+        return number(self.cells[self.columns.named("adjustment")] or "0")
+
+    @property
+    def total(self) -> str:
+        """The written answer may wait for its mark. Any other blank means that the total is not known."""
+        if self.blanks:
+            return ""
+        return f"{round(sum(filter(None, [*self.marks.values(), self.adjustment])), 6) + 0:g}"
+
+    @property
+    def blanks(self) -> list[str]:
+        return [name for name, mark in self.marks.items() if mark is None and name != EXPLANATION]
+
+    @property
+    def bad_cells(self) -> list[str]:
+        bad = [name for name, mark in self.marks.items() if mark is None and self.cells[name]]
+        return bad + [self.columns.named("adjustment")] * (self.adjustment is None)
+
+    @property
+    def unpaid_ticks(self) -> list[str]:
+        """The questions that showed ✓ in the saved notebook, and have less than their full mark."""
+        ticks = [name for name in self.student.current.result.ticks if name not in self.typed]
+        return [name for name in ticks if self.marks[name] != self.columns.points[name]]
+
+    @property
+    def outdated(self) -> list[str]:
+        """The marks and comments that were typed about an answer that has since changed."""
+        answers, about_work = self.student.answers, [*self.columns.points, self.columns.named("comment")]
+        return [
+            column
+            for column, cell in self.typed.items()
+            if column in [*about_work, self.columns.named("adjustment")]
+            and cell.files != self.student.files
+            and cell.answer != answers.get(column, answers[""])
+        ]
+
+    @property
+    def regraded(self) -> dict[str, str]:
+        """The automatic marks that this same file had before, where they now differ."""
+        was = {name: mark for hand_in in self.student.copies for name, mark in hand_in.was.items()}
+        return {name: mark for name, mark in was.items() if mark != self.automatic[name]}
+
+    @cached_property
+    def flags(self) -> list[str]:
+        student = self.student
+        news = {flag for hand_in in student.hand_ins for flag in hand_in.news}
+        raised = {
+            "saw_tick": self.unpaid_ticks,
+            "changed_since_marked": self.outdated,
+            "bad_mark": self.bad_cells,
+            "lost_text": any("???" in cell.value for cell in self.typed.values()),
+            "typed_total": "typed_total" in news,
+            "regraded": "regraded" in news and self.regraded,
         }
-        row = {**ours, **typed}
-        # The written answer may wait for its mark. Any other blank means that the total is not known.
-        values = [_number(row[c] or ("0" if c == marks[-1] else "")) for c in marks]
-        total = "" if None in values else f"{sum(v or 0 for v in values):g}"
-        if typed and before.get("digest", ours["digest"]) != ours["digest"]:
-            row["status"] = f"{row['status']} changed_since_marked".removeprefix("ok ")
-            ours = {**ours, "digest": before["digest"]}
-        rows.append({"total": total, **row})
-        written[name] = {**ours, "total": total}
-    matched = {id(old[name]) for row in fresh if (name := row["file"].removeprefix("'")) in old}
-    kept = [
-        row for row in old_rows if id(row) not in matched
-    ]  # their files are gone, but their marks may matter
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns, extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows([*rows, *({**row, "status": "file_gone"} if row["file"] else row for row in kept)])
-    if path.exists() and path.read_bytes() != text.getvalue().encode("utf-8-sig"):
-        write_whole(out / ".grader" / f"grades-{path.stat().st_mtime_ns}.csv", path.read_bytes())
-    write_whole(path, text.getvalue().encode("utf-8-sig"))
-    write_whole(memory, json.dumps(written).encode())
-    return rows
+        found = [flag for flag in student.current.result.status if self.blanks or flag not in _ABOUT_BLANKS]
+        found += [*student.flags, *(flag for flag, is_raised in raised.items() if is_raised)]
+        settled = {flag for hand_in in student.copies for flag in hand_in.settled}
+        return [flag for flag in dict.fromkeys(found) if flag not in settled]
+
+    @property
+    def held(self) -> bool:
+        """Whether the feedback page might reach someone else than its sender."""
+        student = self.student
+        doubts = {"unknown_sender"}
+        if student.party.sure == Sure.NOTEBOOK:
+            doubts |= {"not_in_roster", "mismatched_id"}
+        if student.guessed and any(h.first_run == student.current.first_run for h in student.alternatives):
+            doubts.add("several_files")
+        return bool(doubts.intersection(self.flags))
+
+    @cached_property
+    def row(self) -> Row:
+        status = " ".join(self.flags) or "ok"
+        return {**self.cells, "status": status, "total": self.total, OTHER_FILES: as_text(self.other_files)}
+
+    @property
+    def other_files(self) -> str:
+        """Earlier versions and attachments, with whatever was typed about them and no longer counts."""
+
+        def replaced(hand_in: HandIn) -> str:
+            cells = {c: cell.value for c, cell in hand_in.typed.items() if cell.value and c != "student_id"}
+            return ", ".join(f"{c}: {value}" for c, value in cells.items() if value != self.cells.get(c))
+
+        listed, seen = [], {self.student.current.digest}
+        for hand_in in self.student.hand_ins[1:]:
+            if (note := replaced(hand_in)) or (hand_in.digest and hand_in.digest not in seen):
+                listed.append(f"{hand_in.file} ({note})" if note else hand_in.file)
+            seen.add(hand_in.digest)
+        return " | ".join(listed)
 
 
-def _read(path: Path) -> tuple[list[str], list[Row]]:
-    if not path.exists():
-        return [], []
-    text = decode(path.read_bytes()) or ""
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator)) or [[]]
-    if "file" not in header:
-        raise InputError("grade.bad_grades", path=path)
-    header += [""] * (max(map(len, lines), default=0) - len(header))
-    header = [
-        name if name and name not in header[:c] else f"{name or 'note'}_{c + 1}"
-        for c, name in enumerate(header)
-    ]
-    return header, [
-        dict(zip(header, cells + [""] * len(header), strict=False)) for cells in lines if any(cells)
-    ]
-
-
-def _number(cell: str) -> float | None:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return None
-
-
-def _same(cell: str, written: str) -> bool:
-    """Allowing for what a spreadsheet does when it saves: 007 becomes 7, and a long ID 6.51E+11."""
-    if cell.strip().removeprefix("'") == written.removeprefix("'"):
-        return True
-    a, b = _number(cell), _number(written)
-    return a is not None and b is not None and (a == b or ("E+" in cell and abs(a - b) < b / 100))
+def read_marks(cells: Row, columns: Columns) -> dict[str, float | None]:
+    marks = {name: number(cells.get(name, "")) for name in columns.points}
+    return {
+        name: m if m is not None and 0 <= m <= columns.points[name] else None for name, m in marks.items()
+    }

@@ -48,7 +48,10 @@ class Notebook:
         setup = _SETUP.search(code)
         self.homework: str | None = setup[1] if setup else None
         self.class_code: str | None = setup[2] if setup else None
-        typed = [student_id(text or number)[:40] for text, number in _GIVEN_ID.findall(code) + _NAMED_ID.findall(code)]
+        typed = [
+            student_id(text or number)[:40]
+            for text, number in _GIVEN_ID.findall(code) + _NAMED_ID.findall(code)
+        ]
         self.student_id = next(filter(None, reversed(typed)), "")
 
     @property

@@ -1,18 +1,18 @@
 """A feedback page for each student, and the class page for the teacher."""
 
-import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from perceptron_nb.files import write_whole
 from perceptron_nb.homework.feedback import explain
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.gradebook import Row
-from perceptron_nb.homework.marking.one import Result
+from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.roster import Roster
 from perceptron_nb.homework.sheets import EXPLANATION, EXPLANATION_POINTS
 from perceptron_nb.messages import html, language, say, speaking
 from perceptron_nb.messages.markup import table
@@ -26,75 +26,145 @@ html {{padding: 1em}} table {{border-collapse: collapse}}
 th, td {{border: 1px solid #aaa; padding: 2px 10px; text-align: left}}
 th {{background: #f2f2f2; font-weight: normal}} td, pre, blockquote {{overflow-wrap: anywhere}}
 pre, blockquote {{white-space: pre-wrap; background: #f2f2f2; margin: 0; padding: 6px 10px}}
+table {{margin: 0.6em 0}} tr > :first-child {{overflow-wrap: normal}} h3 {{margin-bottom: 0}}
 </style><h1>{title}</h1>
 {body}</html>
 """)
+_PARAGRAPH = Markup("<p>{}</p>")
+_QUOTE = Markup("<blockquote>{}</blockquote>")
+Pages = Mapping[str, Entry]  # by path in the marks folder
 
 
-def page_name(row: Row) -> str:
-    """Made of the ID and a digest, never of a name that a student chose."""
-    digest = hashlib.sha256(row["file"].encode()).hexdigest()[:8]
-    return f"{re.sub('[^A-Z0-9]', '', row['student_id']) or 'x'}-{digest}.html"
+def page_names(entries: Sequence[Entry], key: Key) -> list[str]:
+    """Made of the sender's ID and name. One that might reach someone else goes in `held`, with no ID."""
+    names: dict[str, str] = {}
+    for entry in entries:
+        name = "_".join(re.findall(r"[\wก-๛]+", entry.student.name))[:40] or key.homework
+        id_ = re.sub("[^A-Z0-9]", "_", entry.student.id)
+        stem = f"held/unknown-{name}" if entry.held else f"feedback/{id_}-{name}"
+        path = f"{stem}-{len(names)}" if stem.casefold() in names else stem
+        names[path.casefold()] = f"{path}.html"
+    return list(names.values())
 
 
-def write_feedback(out: Path, key: Key, row: Row, result: Result) -> None:
-    with speaking(result.language):
-        points = {**{q.name: q.points for q in key.questions}, EXPLANATION: EXPLANATION_POINTS}
-        points["total"] = sum(points.values())
-        marks = [[name, f"{row[name] or say('grade.pending')} / {most:g}"] for name, most in points.items()]
-        parts = [table([say("grade.question"), say("grade.mark")], *marks)]
-        parts += [Markup("<p>{}</p>").format(say(f"status.{status}")) for status in result.status]
-        by_hand = {question.name for question in key.questions if question.by_hand}
-        parts += [
-            explain(name, verdict, name in by_hand)
-            for name, verdict in result.verdicts.items()
-            if verdict.hint
-        ]
-        if comment := row.get("comment"):
-            parts.append(
-                Markup("<h2>{}</h2><blockquote>{}</blockquote>").format(say("grade.comment"), comment)
-            )
-        _write(out / "feedback" / page_name(row), f"{key.homework} · {row['student_id']}", parts)
+def write_pages(out: Path, key: Key, pages: Pages, roster: Roster) -> None:
+    for name, entry in pages.items():
+        with speaking(entry.student.current.result.language):
+            who = [entry.student.id * (not entry.held), entry.student.name]
+            _write(out / name, " · ".join(filter(None, [key.homework, *who])), _feedback(key, entry))
+    _write(out / "class.html", key.homework, _class_page(key, pages, roster))
 
 
-def write_class_page(
-    out: Path, key: Key, graded: Sequence[tuple[Row, Result]], absent: dict[str, str]
-) -> None:
-    def link(row: Row) -> Markup:
-        return Markup('<a href="feedback/{}">{}</a> {}').format(
-            page_name(row), row["student_id"] or "?", row["file"]
-        )
+def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
+    def out_of(mark: object, most: float) -> str:
+        return say("grade.pending") if mark in (None, "") else f"{mark:g} / {most:g}"
 
+    result = entry.student.current.result
+    marks = [[name, out_of(mark, key.points[name])] for name, mark in entry.marks.items()]
+    if entry.adjustment:
+        marks.append([say("grade.adjustment"), f"{entry.adjustment:+g}"])
+    marks.append([say("grade.total"), out_of(entry.total and float(entry.total), sum(key.points.values()))])
+    yield table([say("grade.question"), say("grade.mark")], *marks)
+    if comment := entry.cells[entry.columns.named("comment")]:
+        yield Markup("<h2>{}</h2>").format(say("grade.comment")) + _QUOTE.format(comment)
+    yield from (_PARAGRAPH.format(say(f"status.{flag}")) for flag in result.status if flag in entry.flags)
+    for question in key.questions:
+        verdict = result.verdicts.get(question.name)
+        overruled = question.name in entry.typed and entry.marks[question.name] == question.points
+        if verdict and (verdict.hint or verdict.helpers) and not overruled:
+            yield explain(question, verdict, reveal=True)
+    if entry.student.written:
+        yield Markup("<h2>{}</h2>").format(say("grade.your_answer")) + _QUOTE.format(entry.student.written)
+    elif entry.automatic[EXPLANATION] and EXPLANATION not in entry.typed:
+        yield _PARAGRAPH.format(say("grade.nothing_written"))
+
+
+def _class_page(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
     def section(name: str, items: Iterable[Markup]) -> Markup:
-        return Markup("<h2>{}</h2>{}").format(
-            say(f"grade.{name}"), Markup("\n").join(items) or Markup("<p>—</p>")
-        )
+        body = Markup("\n").join(items) or _PARAGRAPH.format("—")
+        return Markup("<h2>{}</h2>{}").format(say(f"grade.{name}"), body)
 
     def grid(headings: str, rows: Sequence[Sequence[object]]) -> list[Markup]:
         return [table([say(f"grade.{name}") for name in headings.split()], *rows)] if rows else []
 
-    counts = Counter((name, v.hint) for _, result in graded for name, v in result.verdicts.items() if v.hint)
-    slips = [[count, name, html(hint or "", name=name)] for (name, hint), count in counts.most_common(15)]
+    links = {entry.student: _link(name, entry) for name, entry in pages.items()}
+    entries = list(pages.values())
+    yield _PARAGRAPH.format(say("grade.overview", count=len(entries), points=EXPLANATION_POINTS))
     flagged = [
-        [status, link(row), say(f"status.{status}")]
-        for row, _ in graded
-        for status in row["status"].split()
-        if status != "ok"
+        part for entry in entries if entry.flags for part in _attention(key, entry, links[entry.student])
     ]
-    answer = Markup("<p>{} ({})</p><blockquote>{}</blockquote>")
-    written = (
-        answer.format(link(row), row[EXPLANATION] or say("grade.pending"), r.explanation)
-        for row, r in graded
-        if r.explanation
+    yield section("attention", [_PARAGRAPH.format(say("grade.settling")), *flagged] if flagged else [])
+    changes = [
+        [links[entry.student], name, was, entry.automatic[name] or say("grade.pending")]
+        for entry in entries
+        for name, was in entry.regraded.items()
+    ]
+    if changes:
+        yield section("changes", grid("student question was now", changes))
+    if roster.names:
+        present = {entry.student.id for entry in entries}
+        yield section(
+            "absent", grid("id name", [row for row in roster.names.items() if row[0] not in present])
+        )
+    verdicts = [item for entry in entries for item in entry.student.current.result.verdicts.items()]
+    counts = Counter((name, v.hint) for name, v in verdicts if v.hint and not v.undecided)
+    slips = [[count, name, html(hint, name=name)] for (name, hint), count in counts.most_common(15)]
+    yield section("misconceptions", grid("students question meaning", slips))
+    to_read = [entry for entry in entries if entry.student.written or entry.student.attachments]
+    answers = (part for entry in to_read for part in _written(entry, links[entry.student]))
+    yield section("written", [html(f"hw.{key.homework}_rubric"), *answers])
+    yield section(
+        "unwritten", (_PARAGRAPH.format(links[e.student]) for e in entries if e.automatic[EXPLANATION])
     )
-    parts = [
-        Markup("<p>{}</p>").format(say("grade.overview", count=len(graded), points=EXPLANATION_POINTS)),
-        section("attention", grid("status file meaning", sorted(flagged))),
-        section("absent", grid("id name", list(absent.items()))),
-        section("misconceptions", grid("students question meaning", slips)),
-        section("written", [html(f"hw.{key.homework}_rubric"), *written]),
+
+
+def _link(name: str, entry: Entry) -> Markup:
+    student = entry.student
+    label = " ".join(filter(None, [student.id or "?", student.name or student.current.file]))
+    return Markup('<a href="{}">{}</a>').format(quote(name), label)
+
+
+def _attention(key: Key, entry: Entry, link: Markup) -> Iterator[Markup]:
+    """Each flag with its meaning, and the code of any answer that the teacher must judge."""
+    student, result = entry.student, entry.student.current.result
+    yield Markup("<h3>{}</h3><p><code>{}</code></p>").format(link, student.current.file)
+    particulars = {
+        "mismatched_id": [f"STUDENT_ID = {student.party.claim}"],
+        "duplicate_id": [f"STUDENT_ID = {student.party.claim}"],
+        "several_files": [hand_in.file for hand_in in student.alternatives],
+        "saw_tick": entry.unpaid_ticks,
+        "changed_since_marked": entry.outdated,
+        "bad_mark": [f"{column} = {entry.cells[column]}" for column in entry.bad_cells],
+        "undecided": entry.blanks,
+        "regraded": list(entry.regraded),
+    }
+    rows = [
+        Markup("<li><b>{}</b> {} <code>{}</code></li>").format(
+            flag, say(f"status.{flag}"), ", ".join(particulars.get(flag, ()))
+        )
+        for flag in entry.flags
     ]
-    _write(out / "class.html", key.homework, parts)
+    yield Markup("<ul>{}</ul>").format(Markup().join(rows))
+    if entry.held:
+        yield _PARAGRAPH.format(say("grade.held"))
+    for question in key.questions:
+        if question.name in entry.blanks or (
+            question.name in entry.unpaid_ticks and "saw_tick" in entry.flags
+        ):
+            if verdict := result.verdicts.get(question.name):
+                yield explain(question, verdict, reveal=True)
+            if code := result.code.get(question.name):
+                yield Markup("<pre>{}</pre>").format(code)
+
+
+def _written(entry: Entry, link: Markup) -> Iterator[Markup]:
+    student, mark = entry.student, entry.cells[EXPLANATION] or say("grade.pending")
+    changed = f", {say('grade.changed')}" if EXPLANATION in entry.outdated else ""
+    yield Markup("<h3>{} ({}{})</h3>").format(link, mark, changed)
+    if student.written:
+        yield _QUOTE.format(student.written)
+    if student.attachments:
+        yield _PARAGRAPH.format(say("grade.attached", files=", ".join(h.file for h in student.attachments)))
 
 
 def _write(path: Path, title: str, parts: Iterable[Markup]) -> None:

@@ -1,7 +1,7 @@
 """Playing a notebook as the student ran it, and trying each answer wherever they might have seen its ✓.
 
 An answer is tried at each of its checks, after each cell that binds its name, and at the end. It is right if
-any one try is. One that is not right then gets a play of its own, with right answers to the earlier questions.
+any one try is. One that is not then gets a play of its own, with right answers to the earlier questions.
 """
 
 from collections import defaultdict

@@ -1,62 +1,157 @@
-"""Who is in the class, and whether a file seems to come from the student that it names."""
+"""Who is in the class, from a registrar's list or an LMS's export."""
 
 import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from perceptron_nb.data.table.files import grids
+from perceptron_nb.data.table.files import file_content, grids
+from perceptron_nb.data.text import clean
 from perceptron_nb.homework.question import student_id
 from perceptron_nb.messages import InputError
 
-_ID_NAME = re.compile(
-    r"(?i)student.?(id|no\.?|number)|id number|sis user id|รหัส(นิสิต|นักศึกษา|นักเรียน|ประจำตัว.*)?|เลขประจำตัว.*"
+_ID_HEADING = re.compile(
+    r"(?i)student.?(id|no\.?|number|code)|id.?number|sis user id|หมายเลข ?id"
+    r"|รหัส ?(นิสิต|นักศึกษา|นศ\.?|นักเรียน|ประจำตัว(?!ประชาชน).*)?|เลขประจำตัว(?!ประชาชน).*"
 )
-_NAME = re.compile(
-    r"(?i)((first|last|full|sur|student|given|family) ?)?name|student|ชื่อ(จริง)?|(ชื่อ\W*)?(นาม)?สกุล"
+_LOGIN_HEADING = re.compile(r"(?i)sis login id|user.?name|e.?mail.*|(ที่อยู่)?อีเม[ลล์]+|ชื่อผู้ใช้")
+_NAME_HEADING = re.compile(
+    r"(?i)(((first|last|full|sur|student|given|family).?)?name|student|ชื่อ(จริง|เต็ม|นิสิต|นักศึกษา)?"
+    r"|(ชื่อ\W*)?(นาม)?สกุล)( ?\(.*\))?"
 )
-_TITLE = re.compile(r"^(นาย|นางสาว|นาง|น\.ส\.|(?i:mrs?|ms|miss)\b\.?)")
+_TITLE = re.compile(r"(?<!\S)(นาย|นางสาว|นาง|น\.ส\.|(?i:mrs?|ms|miss)\b\.?)")
+_ID = re.compile(r"[A-Z]{0,3}\d{4,}[A-Z]?")
+_ROUNDED = re.compile(r"(?i)\d([.,]\d+)?E\+\d+")
+_THAI = re.compile("[ก-ฮ]")
 
 
-def read_roster(path: Path) -> dict[str, str]:
-    """Names by ID, from a CSV or a workbook with a column of IDs."""
-    rows = [row.cells for grid in grids(path.read_bytes()).values() for row in grid.rows]
+@dataclass(frozen=True)
+class Roster:
+    names: dict[str, str]  # by student ID
+    numbers: dict[str, str]  # student IDs, by the number that the LMS gives each student
+
+    def find(self, typed: str) -> str:
+        """The roster's own spelling of an ID, or nothing. A spreadsheet may have taken its leading zeros."""
+        return typed if typed in self.names else self._unpadded.get(typed.lstrip("0"), "")
+
+    def called(self, name: str) -> set[str]:
+        """Those with just this name, in either order."""
+        return self._by_name.get("".join(_words(name)), set())
+
+    def named_in(self, text: str) -> set[str]:
+        """Those whose ID or whole name is somewhere in a file's name."""
+        ids = {self.find(token) for token in id_tokens(text) if len(token) > 3} - {""}
+        letters = "".join(_words(text))
+        names = [name for name in self._by_name if len(name) > 5 and name in letters]
+        return ids or self._by_name.get(max(names, key=len, default=""), set())
+
+    def is_someone_else(self, id_: str, sender: str) -> bool:
+        """Whether an LMS's name cannot be this student's. Names in two scripts cannot be compared."""
+        theirs = set(_words(sender))
+        for name in _by_script(self.names.get(id_, "")):
+            if name and theirs and bool(_THAI.search(name[0])) == bool(_THAI.search(sender)):
+                return not (all(word in "".join(theirs) for word in name) or theirs < set(name))
+        return False
+
+    @cached_property
+    def _unpadded(self) -> dict[str, str]:
+        return {id_.lstrip("0"): id_ for id_ in self.names}
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for id_, name in self.names.items():
+            for words in _by_script(name):
+                for turn in range(len(words)):
+                    found["".join(words[turn:] + words[:turn])].add(id_)
+        return dict(found)
+
+
+def id_tokens(text: str) -> set[str]:
+    return {student_id(token) for pattern in (r"\d+", r"[A-Za-z]\d+") for token in re.findall(pattern, text)}
+
+
+def _words(name: str) -> list[str]:
+    """Bare letters, since Canvas drops spaces, capitals and accents."""
+    words = unicodedata.normalize("NFKD", _TITLE.sub("", clean(name))).casefold().replace(",", " ").split()
+    return [letters for word in words if (letters := "".join(filter(str.isalpha, word)))]
+
+
+def _by_script(name: str) -> list[list[str]]:
+    """A roster may give a name in Thai and in English."""
+    return [[word for word in _words(name) if bool(_THAI.search(word)) == thai] for thai in (True, False)]
+
+
+def read_roster(path: Path) -> Roster:
+    roster = Roster({}, {})
+    sheets = [[row.cells for row in grid.rows] for grid in grids(file_content(path)).values()]
+    for rows in [rows for rows in sheets if _heading_row(rows) is not None] or sheets:
+        _read_sheet(rows, roster, path)
+    if not roster.names:
+        raise InputError("grade.bad_roster", path=path)
+    return roster
+
+
+def _heading_row(rows: Sequence[Sequence[str]]) -> int | None:
+    for pattern in (_ID_HEADING, _LOGIN_HEADING, _NAME_HEADING):
+        for at, cells in enumerate(rows[:20]):
+            if any(map(pattern.fullmatch, cells)):
+                return at
+    return None
+
+
+def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
     width = max(map(len, rows), default=0)
     rows = [cells + [""] * (width - len(cells)) for cells in rows]
-    at = next((i for i, cells in enumerate(rows[:20]) if any(map(_ID_NAME.fullmatch, cells))), None)
-    if at is not None:
-        column = next(c for c, name in enumerate(rows[at]) if _ID_NAME.fullmatch(name))
-        names, rows = [c for c, name in enumerate(rows[at]) if _NAME.fullmatch(name)], rows[at + 1 :]
-    else:
-        counts = [
-            sum(bool(re.fullmatch(r"\w?\d{4,}", student_id(cells[c]))) for cells in rows)
-            for c in range(width)
-        ]
-        if not any(counts):
-            raise InputError("grade.bad_roster", path=path)
-        column = counts.index(max(counts))
-        names = list(range(column + 1, width))[:2]
-    rows = [cells for cells in rows if re.search(r"\d", cells[column])]
-    return {student_id(cells[column]): " ".join(cells[c] for c in names).strip() for cells in rows}
+    at = _heading_row(rows)
+    headings, rows = ([""] * width, rows) if at is None else (rows[at], rows[at + 1 :])
+
+    def headed(pattern: re.Pattern[str]) -> list[int]:
+        return [c for c, heading in enumerate(headings) if pattern.fullmatch(heading)]
+
+    # Canvas heads its own number "ID", after the name. Moodle's worksheet starts with "Participant 501".
+    canvas = headings[:2] == ["Student", "ID"] and "Section" in headings
+    moodle = headings[:1] == ["Identifier"]
+    id_columns, logins = headed(_ID_HEADING)[:1], headed(_LOGIN_HEADING)
+    if not (id_columns or canvas or moodle):
+        id_columns = _id_like(
+            rows, [c for c in range(width) if c not in logins and "download" not in headings[c]]
+        )
+    names = headed(_NAME_HEADING) or [c for first in id_columns for c in range(first + 1, width)][:2]
+    for cells in rows:
+        id_ = _id_in([cells[c] for c in id_columns], [cells[c] for c in logins], path)
+        name = " ".join(cells[c] for c in names).strip()
+        if id_ and roster.names.setdefault(id_, name) != name:
+            raise InputError("grade.roster_twice", path=path, id=id_)
+        if id_ and (canvas or moodle):
+            roster.numbers[re.sub(r"\D", "", cells[1 if canvas else 0])] = id_
 
 
-class Identifier:
-    def __init__(self, roster: dict[str, str]) -> None:
-        self.roster = roster
-        self._words = {
-            id_: re.findall(r"[^\s,.]+", _TITLE.sub("", name).casefold()) for id_, name in roster.items()
-        }
+def _id_like(rows: Sequence[Sequence[str]], columns: Sequence[int]) -> list[int]:
+    """With no heading to go by: the first column with the most IDs in it."""
 
-    def named_by(self, path: str, claimed: str) -> str | None:
-        """The ID that a file's path points to, if it points to just one."""
-        tokens = {student_id(t) for t in (*re.findall(r"\d+", path), *re.findall(r"[A-Za-z]\d+", path))}
-        if not self.roster:
-            alike = {token for token in tokens if len(token) == len(claimed) >= 7}
-            return None if not alike or claimed in alike else min(alike)
-        # The LMS's name for the sender comes first, since a student chooses the file's own name.
-        for part in path.casefold().split("/")[:-1] or [path.casefold()]:
-            named = [
-                id_ for id_, words in self._words.items() if len(words) > 1 and all(w in part for w in words)
-            ]
-            if named:
-                return claimed if claimed in named else named[0] if len(named) == 1 else None
-        listed = tokens & self.roster.keys()
-        return listed.pop() if len(listed) == 1 else None
+    def count(column: int) -> int:
+        cells = [cells[column] for cells in rows]
+        return len({_typed(cell) for cell in cells if _ID.fullmatch(_typed(cell))}) + sum(
+            bool(_ROUNDED.fullmatch(cell)) for cell in cells
+        )
+
+    best = max(columns, key=count, default=None)
+    return [best] if best is not None and count(best) > len(rows) / 4 else []
+
+
+def _id_in(cells: Sequence[str], logins: Sequence[str], path: Path) -> str:
+    for cell in cells:
+        if _ROUNDED.fullmatch(cell):
+            raise InputError("grade.rounded_ids", path=path, cell=cell)
+        if re.fullmatch(r"[^ก-ฮ]*\d[^ก-ฮ]*", cell):  # not a heading, nor "40 students in all"
+            return _typed(cell)
+    return next((name for login in logins if _ID.fullmatch(name := _typed(login))), "")
+
+
+def _typed(cell: str) -> str:
+    """Without the ".0" that a column of decimals adds, or an address's domain."""
+    return student_id(re.sub(r"[.,]0+$|@.*|^['=]|\"", "", cell))

@@ -99,7 +99,12 @@ class Namespace:
         """Run one statement. The report also lists the names that it bound to new objects."""
         file, before = f"<statement {hash(source)}>", dict(self.names)
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
-        report = self._report(lambda: exec(compile(source, file, "exec"), self.names) or [])
+
+        def execute() -> list[float]:
+            exec(compile(source, file, "exec"), self.names)
+            return []
+
+        report = self._report(execute)
         bound = [name for name, value in self.names.items() if before.get(name, before) is not value]
         return {**report, "bound": bound}
 

@@ -108,7 +108,7 @@ class Session(ExitStack):
             self.ask({})
         except Lost:
             self.process.kill()
-            reason = self.process.stderr.read().decode(errors="replace")
+            reason = self.process.communicate()[1].decode(errors="replace")
             self.close()
             raise Failure(reason) from None
 
@@ -140,7 +140,9 @@ class Session(ExitStack):
 
 
 def _check_version(bwrap: str) -> None:
-    said = subprocess.run([bwrap, "--version"], capture_output=True, encoding="ascii", errors="replace").stdout
+    said = subprocess.run(
+        [bwrap, "--version"], capture_output=True, encoding="ascii", errors="replace"
+    ).stdout
     version = re.search(r"(\d+)\.(\d+)[.\d]*", said)
     if version and (int(version[1]), int(version[2])) < OLDEST_BUBBLEWRAP:
         raise InputError("grade.old_sandbox", found=version[0], needed="{}.{}".format(*OLDEST_BUBBLEWRAP))

@@ -17,6 +17,7 @@ MOST_TEXT = 20_000
 _ANSWER = re.compile(rf"(?m)^\s*{EXPLANATION}\s*\+?=")
 _QUOTES = re.compile(rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:r?("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}""")
 _CHECK = re.compile(r"""(?m)^hw\.check\(["']\w+["']\)""")
+_OWN_CHECK = re.compile(r'hw\.check\("\w+", examples=[^#]*')
 _STRINGS = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"[^"\n]*"|'[^'\n]*\''''
 _PROSE = re.compile(rf"{_STRINGS}|#.*")
 
@@ -26,7 +27,9 @@ def written_answer(cells: Sequence[Cell], key: Key) -> str:
     given, question = _handout(key.homework)
     own = (f"`{o.question.name}` ({o.question.points:g})\n{t}" for o in key.own for t in o.text.values())
     given = given | {_plain(line) for text in own for line in text.splitlines()}
-    found, elsewhere, asked = [], [], False
+    found: list[str] = []
+    elsewhere: list[str] = []
+    asked = False
     for cell in cells:
         answers = cell.is_code and bool(_ANSWER.search(cell.text))
         asked |= answers or any(_plain(line) in question for line in cell.text.splitlines())
@@ -34,7 +37,7 @@ def written_answer(cells: Sequence[Cell], key: Key) -> str:
             found.append("\n".join(_added(cell.text, given)))
         elif answers:
             found.append(_QUOTES.sub("", _CHECK.sub("", cell.text)))
-        elif not re.match(r"hw\.check\([^#]*\Z", cell.text):
+        elif not _OWN_CHECK.fullmatch(cell.text):
             (found if asked else elsewhere).extend(_prose(cell.text))
     text = _joined(found) or _joined(elsewhere)
     return text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + " …"
@@ -50,7 +53,9 @@ def _added(text: str, given: frozenset[str]) -> Iterator[str]:
         if not line.strip():
             yield line
         elif (plain := _plain(line)) not in given:
-            opening = max((known for known in given if len(known) > 30 and plain.startswith(known)), default="")
+            opening = max(
+                (known for known in given if len(known) > 30 and plain.startswith(known)), default=""
+            )
             yield plain.removeprefix(opening) if opening else line
 
 
@@ -58,7 +63,9 @@ def _prose(code: str) -> list[str]:
     """A code cell's comments and sentences, or all of it if it may be words that Python cannot read."""
     if any(statement.syntax_error and not statement.binds for statement in read_statements([code])):
         return [code]
-    if not re.search(r"(?m)^[^#\n]*[=(]", code) and re.search("[ก-ฮ]", code):  # to Python, Thai is one long name
+    if not re.search(r"(?m)^[^#\n]*[=(]", code) and re.search(
+        "[ก-ฮ]", code
+    ):  # to Python, Thai is one long name
         return [code]
     return [text for text in _PROSE.findall(code) if re.search(r"\w\W*\s\W*\w|[ก-ฮ]", text)]
 

@@ -133,7 +133,10 @@ _trace = partial(Question, "trace")
 SHEETS = {
     "hw11": (
         _trace(
-            _two_columns, lambda dice, size: _hmm(dice, 2), slips(_two_columns, *_HMM_SLIPS, "hw.sum_and_max"), table=Table(("B", "I"), lambda *case: ["α₁", "α₂"], _column_steps),
+            _two_columns,
+            lambda dice, size: _hmm(dice, 2),
+            slips(_two_columns, *_HMM_SLIPS, "hw.sum_and_max"),
+            table=Table(("B", "I"), lambda *case: ["α₁", "α₂"], _column_steps),
         ),
         Question(
             "log_joint",

@@ -1,0 +1,147 @@
+"""A student: all that they handed in, the version that counts, and what the teacher typed about them."""
+
+import hashlib
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from perceptron_nb.homework.marking.identity import Party, Sure, find_parties, place
+from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Typed
+from perceptron_nb.homework.marking.senders import WORKING_COPY, is_online_text
+from perceptron_nb.homework.sheets import EXPLANATION
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
+
+
+def text_digest(text: str) -> str:
+    return digest(text.split())
+
+
+@dataclass(eq=False)
+class Student:
+    id: str  # none if it cannot be known
+    name: str
+    hand_ins: list[HandIn]  # the one that counts is first
+    party: Party  # of that one
+
+    @property
+    def current(self) -> HandIn:
+        return self.hand_ins[0]
+
+    @cached_property
+    def attachments(self) -> list[HandIn]:
+        """The other kinds of file that came with the version that counts, or after it."""
+        others = [h for h in self.hand_ins if "not_a_notebook" in h.result.status]
+        return [h for h in others if h.runs[-1] >= self.current.first_run and not is_online_text(h.file)]
+
+    @cached_property
+    def online_text(self) -> HandIn | None:
+        return next(
+            (h for h in self.hand_ins if "not_a_notebook" in h.result.status and is_online_text(h.file)), None
+        )
+
+    @property
+    def written(self) -> str:
+        sources = dict.fromkeys(filter(None, [self.current, self.online_text]))
+        return "\n\n".join(filter(None, (hand_in.result.explanation for hand_in in sources)))
+
+    @property
+    def files(self) -> str:
+        """A digest of the work that counts."""
+        return self.current.digest + (self.online_text.digest if self.online_text else "")
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """A digest of each answer, and under no name, of them all."""
+        found = {**_answers(self.current), EXPLANATION: text_digest(self.written)}
+        return {**found, "": digest(found)}
+
+    @property
+    def typed(self) -> dict[str, Typed]:
+        """The latest in each column, whichever version it was typed on."""
+        cells = [cell for hand_in in reversed(self.hand_ins) for cell in hand_in.typed.items()]
+        return dict(sorted(cells, key=lambda cell: cell[1].run))
+
+    @property
+    def copies(self) -> list[HandIn]:
+        """The version that counts, under each name that it has had."""
+        return [hand_in for hand_in in self.hand_ins if hand_in.digest == self.current.digest]
+
+    @property
+    def guessed(self) -> bool:
+        """Whether only the notebook says whose it is."""
+        return self.party.sure == Sure.NOTEBOOK and not self.party.sender.lms
+
+    @cached_property
+    def alternatives(self) -> list[HandIn]:
+        """Other work that may be the one to mark, or may be someone else's."""
+        current = self.current
+
+        def doubtful(other: HandIn) -> bool:
+            unordered = (other.first_run, other.sender.version) == (current.first_run, current.sender.version)
+            apart = other.sender.lms or place(other.file)[1] != place(current.file)[1]
+            return unordered or (self.guessed and bool(apart or {*other.runs} & {*current.runs}))
+
+        others = [h for h in self.hand_ins if h.digest != current.digest and _attempted(h)]
+        return [h for h in others if _work(h) != _work(current) and doubtful(h)]
+
+    @property
+    def flags(self) -> list[str]:
+        """What is in doubt about whose work it is, and which."""
+        damaged = (h for h in self.hand_ins[1:] if {"unreadable", "too_large"} & {*h.result.status})
+        raised = {
+            "unknown_sender": not self.id,
+            "several_files": self.alternatives,
+            "damaged_file": self.current.result.usable
+            and any(_order(h) >= _order(self.current) for h in damaged),
+            "not_turned_in": self.current.sender.version == WORKING_COPY,
+        }
+        return [*self.party.flags, *(flag for flag, is_raised in raised.items() if is_raised)]
+
+
+def find_students(ledger: Ledger) -> list[Student]:
+    groups: dict[object, list[Party]] = defaultdict(list)
+    for party in find_parties(ledger.hand_ins, ledger.roster):
+        groups[party.id or party].append(party)
+    students = []
+    for parties in groups.values():
+        hand_ins = sorted((h for party in parties for h in party.hand_ins), key=_rank, reverse=True)
+        party = next(party for party in parties if hand_ins[0] in party.hand_ins)
+        sender, listed = party.sender, ledger.roster.names.get(party.id, "")
+        name = (listed or sender.name) if sender.lms == "canvas" else (sender.name or listed)
+        students.append(Student(party.id, name, hand_ins, party))
+    return sorted(students, key=lambda student: (not student.id, student.id, student.current.file))
+
+
+def _order(hand_in: HandIn) -> tuple[int, ...]:
+    return hand_in.sender.version, hand_in.arrived, hand_in.first_run
+
+
+def _rank(hand_in: HandIn) -> tuple[object, ...]:
+    """The latest notebook for this homework counts."""
+    copy = re.search(r"\((\d{1,3})\)[^/]*$", hand_in.file)
+    is_file, status = bool(hand_in.digest), hand_in.result.status
+    kind = is_file, hand_in.result.usable, "not_a_notebook" not in status
+    hints = (
+        "wrong_class" not in status,
+        _attempted(hand_in),
+        hand_in.sender.upload,
+        int(copy[1]) if copy else 0,
+    )
+    return *kind, *_order(hand_in), hand_in.runs[-1:], *hints, hand_in.modified, hand_in.file
+
+
+def _attempted(hand_in: HandIn) -> bool:
+    return any(not verdict.unanswered for verdict in hand_in.result.verdicts.values())
+
+
+def _answers(hand_in: HandIn) -> dict[str, str]:
+    result = hand_in.result
+    return {name: digest(code, result.marks.get(name)) for name, code in result.code.items()}
+
+
+def _work(hand_in: HandIn) -> object:
+    return _answers(hand_in), hand_in.result.explanation
