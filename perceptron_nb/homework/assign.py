@@ -27,6 +27,8 @@ def assign(homework: str, folder: Path, question_files: Sequence[Path] = ()) -> 
     try:
         own = {path.stem: decode(path.read_bytes()) or "" for path in question_files}
         key = Key(homework, secrets.token_hex(4), secrets.token_hex(16), own)
+        for seed in (key.secret, "practice"):
+            key.try_own_questions(seed)
         books = {language: _handout(key, language) for language in LANGUAGES}
         folder.mkdir(parents=True, exist_ok=True)
         with open(

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +55,12 @@ class Key:
             EXPLANATION: EXPLANATION_POINTS,
         }
 
+    def try_own_questions(self, seed: str) -> None:
+        """A solution that fails on one of its inputs is the teacher's fault, and should show only once."""
+        for own in self.own:
+            with _blaming(own.question.name):
+                make_trial(own.question, self.class_code, seed).answers(own.question.solution)
+
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1) + "\n"
 
@@ -76,7 +84,7 @@ class OwnQuestion:
         if not name.isidentifier() or name in taken:
             raise InputError("grade.question_name", name=name)
         names: dict[str, Any] = {}
-        try:
+        with _blaming(name):
             exec(compile(source, f"{name}.py", "exec"), names)
             text = names["TEXT"]
             self.text: dict[str, str] = {
@@ -90,7 +98,11 @@ class OwnQuestion:
             self.examples = json.loads(
                 json.dumps(list(zip(practice.cases, practice.expected, strict=True))[::3])
             )
-        except Exception as error:
-            raise InputError(
-                "grade.bad_question", name=name, error=f"{type(error).__name__}: {error}"
-            ) from None
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise InputError("grade.bad_question", name=name, error=f"{type(error).__name__}: {error}") from None

@@ -27,6 +27,7 @@ from perceptron_nb.homework.marking.roster import Roster, read_roster
 from perceptron_nb.homework.marking.sandbox import Sandbox
 from perceptron_nb.homework.marking.senders import find_senders, is_online_text
 from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, read_sheet, write_sheet
+from perceptron_nb.homework.marking.students import find_students
 from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, UNREADABLE, Submission, find_submissions
 from perceptron_nb.homework.marking.written import MOST_TEXT
 from perceptron_nb.messages import InputError
@@ -42,6 +43,7 @@ def grade(
 ) -> list[Entry]:
     """Mark a download into the marks folder. Gives all of that folder's students."""
     key, roster = read_key(key_path), read_roster(roster_path) if roster_path else None
+    key.try_own_questions(key.secret)
     private = [key_path, out, *filter(None, [roster_path])]
     handouts = (key_path.parent / "student").glob(f"{key.homework}-??.ipynb")
     try:
@@ -66,7 +68,8 @@ def record(download: Sequence[HandIn], key: Key, out: Path, roster: Roster | Non
     if not ledger.run and (out / WRITTEN).exists():
         ledger = read_old_folder(out, key, sheet)
     ledger.run += 1
-    ledger.roster = roster or ledger.roster
+    if roster:
+        ledger.roster = ledger.roster.updated(roster, {student.id for student in find_students(ledger)})
     ledger.receive(download)
     strays = read_edits(ledger, columns, sheet)
     entries = entries_of(ledger, columns)

@@ -124,7 +124,7 @@ class _Editor:
             if column not in _DERIVED:
                 self.type(column, _restored(cell, before.get(column, "")))
         if "status" in self.changed and "status" in before:
-            self._settle(before["status"], row["status"])
+            self._settle(before["status"] if row.get(STAMP) else "", row["status"])
         if self.changed.keys() & {*self.columns.points, self.columns.named("comment")}:
             self._confirm([self.columns.named("comment"), self.columns.named("adjustment")])
         self.shown.cells |= {column: cell for column, cell in self.changed.items() if column != STAMP}
@@ -160,7 +160,7 @@ class _Editor:
         self.type(column, f"{value - sum(filter(None, entry.marks.values())):g}")
 
     def _settle(self, before: str, after: str) -> None:
-        """A flag that is taken out of `status` has been looked at."""
+        """A flag that is taken out of a stamped row's `status` has been looked at."""
         removed = {*before.split()} - {*after.split(), "ok", *NEVER_SETTLED}
         if "changed_since_marked" in removed:
             self._confirm([column for hand_in in self.hand_ins for column in hand_in.typed])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,8 +19,9 @@ _ID_HEADING = re.compile(
 )
 _LOGIN_HEADING = re.compile(r"(?i)sis login id|user.?name|e.?mail.*|(ที่อยู่)?อีเม[ลล์]+|ชื่อผู้ใช้")
 _NAME_HEADING = re.compile(
-    r"(?i)(((first|last|full|sur|student|given|family).?)?name|student|ชื่อ(จริง|เต็ม|นิสิต|นักศึกษา)?"
-    r"|(ชื่อ\W*)?(นาม)?สกุล)( ?\(.*\))?"
+    r"(?i)student|(?=.*(name|ชื่อ|สกุล))"
+    r"(first|last|full|sur|student|given|family|name|thai|english|th|en|[\s_/()-]"
+    r"|ชื่อ|นาม|สกุล|จริง|เต็ม|นิสิต|นักศึกษา|ภาษา|ไทย|อังกฤษ|และ)+"
 )
 _TITLE = re.compile(r"(?<!\S)(นาย|นางสาว|นาง|น\.ส\.|(?i:mrs?|ms|miss)\b\.?)")
 _ID = re.compile(r"[A-Z]{0,3}\d{4,}[A-Z]?")
@@ -36,6 +37,12 @@ class Roster:
     def find(self, typed: str) -> str:
         """The roster's own spelling of an ID, or nothing. A spreadsheet may have taken its leading zeros."""
         return typed if typed in self.names else self._unpadded.get(typed.lstrip("0"), "")
+
+    def updated(self, newer: "Roster", needed: Collection[str]) -> "Roster":
+        """The newer one, with those of this that are needed and that it lacks, such as another section."""
+        kept = {id_: name for id_, name in self.names.items() if id_ in needed and not newer.called(name)}
+        numbers = {number: id_ for number, id_ in self.numbers.items() if id_ in kept or id_ in newer.names}
+        return Roster(kept | newer.names, numbers | newer.numbers)
 
     def called(self, name: str) -> set[str]:
         """Those with just this name, in either order."""
@@ -120,7 +127,11 @@ def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
         id_columns = _id_like(
             rows, [c for c in range(width) if c not in logins and "download" not in headings[c]]
         )
-    names = headed(_NAME_HEADING) or [c for first in id_columns for c in range(first + 1, width)][:2]
+    names = (
+        _name_columns(headings)
+        if at is not None
+        else [c + i for c in id_columns for i in (1, 2) if c + i < width]
+    )
     for cells in rows:
         id_ = _id_in([cells[c] for c in id_columns], [cells[c] for c in logins], path)
         name = " ".join(cells[c] for c in names).strip()
@@ -128,6 +139,16 @@ def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
             raise InputError("grade.roster_twice", path=path, id=id_)
         if id_ and (canvas or moodle):
             roster.numbers[re.sub(r"\D", "", cells[1 if canvas else 0])] = id_
+
+
+def _name_columns(headings: Sequence[str]) -> list[int]:
+    """A registrar's list often has one merged heading over the title, the name and the surname."""
+    columns: list[int] = []
+    for c, heading in enumerate(headings):
+        merged = not heading and c - 1 in columns and c - 3 not in columns
+        if merged or _NAME_HEADING.fullmatch(heading):
+            columns.append(c)
+    return columns
 
 
 def _id_like(rows: Sequence[Sequence[str]], columns: Sequence[int]) -> list[int]:
@@ -153,5 +174,7 @@ def _id_in(cells: Sequence[str], logins: Sequence[str], path: Path) -> str:
 
 
 def _typed(cell: str) -> str:
-    """Without the ".0" that a column of decimals adds, or an address's domain."""
+    """Without what a column of numbers adds (commas, or ".0"), or an address's domain."""
+    if re.fullmatch(r"\d{1,3}([,.]\d{3})+", cell):
+        return re.sub(r"\D", "", cell)
     return student_id(re.sub(r"[.,]0+$|@.*|^['=]|\"", "", cell))
