@@ -164,6 +164,8 @@ def _grade(options: argparse.Namespace) -> int:
     _tell(options, "grade.done", **counts, out=options.out)
     if held := sum(entry.held for entry in entries):
         _tell(options, "grade.held_count", count=held)
+    if unverified := sum(entry.student.unverified for entry in entries):
+        _tell(options, "grade.unverified", count=unverified)
     if regraded := sum("regraded" in entry.flags for entry in entries):
         _tell(options, "grade.regraded_count", count=regraded)
     for workbook in [*options.out.glob("grades.xls*"), *options.out.glob("grades.ods")]:

@@ -119,7 +119,7 @@ def test_the_check_says_when_only_an_earlier_answer_is_at_fault():
     calling = f"{TIE}\n{TRAIN.replace('(1 if w @ x > 0 else -1)', 'predict(w, x)')}"
     reply = checked(calling, "train")
     assert (reply.hint, "calls predict" in repr(reply)) == ("hw.earlier", True)
-    assert checked(calling.replace("w + t", "w - t"), "train").hint != "hw.earlier"
+    assert checked(calling.replace("w + t", "w - t"), "train").hint == "watch.wrong_sign"
 
 
 def test_the_check_tells_of_an_empty_explanation():

@@ -13,7 +13,7 @@ from perceptron_nb.homework.marking.kernel import Kernel
 from perceptron_nb.homework.marking.statements import Statement
 from perceptron_nb.homework.question import make_trial
 from perceptron_nb.homework.sheets import SHEETS
-from perceptron_nb.homework.stand_in import right_result
+from perceptron_nb.homework.stand_in import StandIns, right_result
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("bwrap"), reason="no sandbox: install bubblewrap (Linux or WSL)"
@@ -26,7 +26,7 @@ def results(*bodies, box=None):
     with closing(Kernel(box or sandbox.Sandbox())) as kernel:
         for body in (*bodies, "return 7"):
             kernel.run(Statement(f"def f():\n    import os, socket, sys\n    {body}"))
-            (outcome,) = kernel.call("f", {}, [[]])
+            (outcome,) = kernel.call("f", StandIns({}), [[]])
             found.append(outcome.problem or outcome.numbers)
     assert found.pop() == [7]
     return found

@@ -33,15 +33,21 @@ def _part(table: Table, case: Sequence[Any], numbers: Numbers, expected: Numbers
     extra_rows, ragged = divmod(len(numbers) - len(expected), len(table.columns))
     if not table.steps or ragged or not any(numbers):
         return 0
-    given = (numbers + [math.nan] * len(expected))[: len(expected)]
-    earned, missed = 0, max(0, extra_rows)
-    for step in table.steps(given, *as_arguments(case)):
-        if not agree([given[place] for place in step.places], step.right):
-            missed += 1
-        elif step.moves:
-            earned += 1
+    steps = judged_steps(table, case, numbers, expected)
+    earned = sum(right and step.moves for step, right in steps)
+    missed = sum(not right for _, right in steps) + max(0, extra_rows)
     # Each step may be right to two decimals while their errors add up to more. That costs one step.
     return earned / (earned + max(1, missed))
+
+
+def judged_steps(
+    table: Table, case: Sequence[Any], numbers: Numbers, expected: Numbers
+) -> list[tuple[Step, bool]]:
+    """In the order of the working, each with whether it is right. A lone result goes number by number."""
+    given = (numbers + [math.nan] * len(expected))[: len(expected)]
+    one_by_one = [Step([place], [right]) for place, right in enumerate(expected)]
+    steps = table.steps(given, *as_arguments(case)) if table.steps else one_by_one
+    return [(step, agree([given[place] for place in step.places], step.right)) for step in steps]
 
 
 def row_steps(

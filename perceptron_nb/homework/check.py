@@ -2,8 +2,9 @@
 
 import inspect
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from types import CodeType
 from typing import Any
 
@@ -16,7 +17,7 @@ from perceptron_nb import _HOMES
 from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.feedback import explain, written
 from perceptron_nb.homework.functions import Ask, judge_function, judge_more
-from perceptron_nb.homework.marking.runner import Namespace, Report, StandIn
+from perceptron_nb.homework.marking.runner import Namespace, Report
 from perceptron_nb.homework.packing import unpack
 from perceptron_nb.homework.question import (
     Example,
@@ -27,7 +28,7 @@ from perceptron_nb.homework.question import (
     student_id,
 )
 from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
-from perceptron_nb.homework.stand_in import helper_sets, right_result
+from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.verdict import Outcome, Verdict, read_outcome
 from perceptron_nb.learn.attempt import attempt
 from perceptron_nb.messages import check_choice, html
@@ -84,9 +85,11 @@ class Homework:
             if verdict.right:
                 further = more_practice(trial, self._code) if examples is None else unpack(more)
                 verdict = _rare_fault(name, further, _asker(names, name))
-            elif helpers := self._at_fault(trial, names):
-                text = html("hw.earlier", name=name, helpers=", ".join(helpers))
-                return Reply(text, "hw.earlier")
+            elif examples is None:
+                with capture_output():
+                    verdict = self._helped(trial, names) or verdict
+            if verdict.right and verdict.helpers:
+                return Reply(html("hw.earlier", name=name, helpers=", ".join(verdict.helpers)), "hw.earlier")
         _draw(trial, verdict)
         return Reply(explain(trial.question, verdict), verdict.hint)
 
@@ -96,22 +99,21 @@ class Homework:
         seed = student_id(_notebook().get("STUDENT_ID", self._student)) if question.by_hand else "practice"
         return make_trial(question, self._code, seed) if seed else None
 
-    def _at_fault(self, trial: Trial, names: dict[str, Any]) -> list[str]:
-        """The wrong answers to earlier questions, if they are all that keeps this one from being right."""
-        name, earlier = trial.question.name, {}
+    def _helped(self, trial: Trial, names: dict[str, Any]) -> Verdict | None:
+        """Its verdict with right answers in place of any wrong earlier ones that it calls."""
+        name = trial.question.name
+        wrong: dict[str, Trial] = {}
         reached = {used for function in _reached(names.get(name)) for used in _names(function.__code__)}
-        for question in self._questions.values():
-            if question.name == name:
-                break
+        for question in takewhile(lambda question: question.name != name, self._questions.values()):
             if question.name in reached and not question.by_hand:
-                earlier[question.name] = make_trial(question, self._code, "practice")
-        with capture_output():
-            wrong = [n for n, t in earlier.items() if not judge_function(t, _asker(names, n)).right]
-            for helpers in helper_sets(list(earlier), wrong) if wrong else ():
-                stand_ins = {helper: partial(right_result, earlier[helper]) for helper in helpers}
-                if judge_function(trial, _asker(names, name, stand_ins)).right:
-                    return wrong
-        return []
+                earlier = make_trial(question, self._code, "practice")
+                if not judge_function(earlier, _asker(names, question.name, StandIns(wrong))).right:
+                    wrong[question.name] = earlier
+        if not wrong:
+            return None
+        stand_ins = StandIns(wrong)
+        verdict = stand_ins.noted_in(judge_function(trial, _asker(names, name, stand_ins)))
+        return verdict if verdict.helpers else None
 
 
 def homework_check(name: str, student: object, class_code: str = "practice") -> Homework:
@@ -140,11 +142,17 @@ def _explanation(text: object) -> Reply:
     return Reply(html("hw.not_explained"), "hw.not_explained")
 
 
-def _asker(names: dict[str, Any], name: str, stand_ins: Mapping[str, StandIn] | None = None) -> Ask:
+def _asker(names: dict[str, Any], name: str, stand_ins: StandIns | None = None) -> Ask:
+    lent = (
+        {h: (partial(stand_ins.answer, h), some) for h, some in stand_ins.samples.items()}
+        if stand_ins
+        else {}
+    )
+
     def ask(cases: Sequence[Sequence[Any]]) -> list[Outcome]:
         reports: list[Report] = []
         problem, line = attempt(
-            lambda: reports.extend(Namespace(names).calls(name, cases, stand_ins or {})),
+            lambda: reports.extend(Namespace(names).calls(name, cases, lent)),
             names.get(name, ask),
             SECONDS,
         )
@@ -207,6 +215,8 @@ def _draw(trial: Trial, verdict: Verdict) -> None:
     if (
         np.shape(X)[1:] == (2,)
         and any(verdict.expected[:2])
+        and any(verdict.actual[:2])
+        and verdict.hint not in ("hw.rate", "hw.doubled")  # which draw the same line
         and len(verdict.actual) == len(verdict.expected)
         and np.isfinite(verdict.actual).all()
     ):

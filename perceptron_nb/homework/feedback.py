@@ -1,12 +1,13 @@
 """A verdict in words, for the check cell and for the feedback page."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
+from perceptron_nb.homework.by_hand import judged_steps
 from perceptron_nb.homework.marking.runner import as_arguments
-from perceptron_nb.homework.question import Numbers, Question, Table, agree
+from perceptron_nb.homework.question import Numbers, Question, Table
 from perceptron_nb.homework.stand_in import as_python
 from perceptron_nb.homework.verdict import Verdict
 from perceptron_nb.messages import html, say
@@ -14,6 +15,7 @@ from perceptron_nb.messages.markup import table as html_table
 
 MOST_SHOWN = 30
 _PARAGRAPH = Markup("<p>{}</p>")
+_MARKED = Markup("<mark><b>{}</b></mark>")
 
 
 def explain(question: Question, verdict: Verdict, reveal: bool = False) -> Markup:
@@ -50,47 +52,38 @@ def _call(name: str, verdict: Verdict) -> Markup:
 
 
 def _trace(table: Table, verdict: Verdict, reveal: bool) -> list[Markup]:
-    """The student's own table, with its first wrong step marked."""
+    """The student's own table, with its first wrong step marked, or once it is graded, every one."""
     if verdict.arguments is None or verdict.actual is None or verdict.expected is None:
         return []
     headings, width = table.rows(*verdict.arguments), len(table.columns)
     actual, expected = verdict.actual[:MOST_SHOWN], verdict.expected
-    parts, marked = [], range(0)
+    steps = judged_steps(table, verdict.arguments, actual, expected) if len(actual) % width == 0 else []
+    wrong = [step.places for step, right in steps if not right and step.places[0] < len(actual)]
+    sentences = []
     if len(actual) != len(expected):
-        parts.append(html("hw.count", given=len(verdict.actual), wanted=len(expected)))
-    place = _first_wrong(table, verdict.arguments, actual, expected)
-    if place is not None and len(actual) % width == 0:
-        row, column = divmod(place, width)
-        by_rows = len(headings) > 1
-        marked = range(row * width, (row + 1) * width) if by_rows else range(place, place + 1)
-        where = say("hw.row", row=row + 1) if by_rows else table.columns[column]
-        parts.append(html("hw.first_wrong", where=where))
-    if table.steps and reveal:
-        parts.append(html("hw.follow_on"))
-    parts = [_PARAGRAPH.format(Markup(" ").join(parts)), _grid("hw.actual", table, headings, actual, marked)]
+        sentences.append(html("hw.count", given=len(verdict.actual), wanted=len(expected)))
+    if wrong:
+        row, columns = wrong[0][0] // width, ", ".join(table.columns[place % width] for place in wrong[0])
+        sentences.append(html("hw.first_wrong", where=say("hw.row", row=row + 1) if headings[0] else columns))
+    if wrong and table.steps and reveal:
+        sentences.append(html("hw.follow_on"))
+    marked = {place for places in (wrong if reveal else wrong[:1]) for place in places}
+    parts = [
+        _PARAGRAPH.format(Markup(" ").join(sentences)),
+        _grid("hw.yours", table, headings, actual, marked),
+    ]
     return [*parts, _grid("hw.expected", table, headings, expected)] if reveal else parts
 
 
-def _first_wrong(table: Table, case: Sequence[Any], actual: Numbers, expected: Numbers) -> int | None:
-    """In the order of the working, which need not be the order of the answer."""
-    steps = table.steps(expected, *as_arguments(case)) if table.steps else []
-    order = [place for step in steps for place in step.places] or range(len(expected))
-    return next((i for i in order if i < len(actual) and not agree([actual[i]], [expected[i]])), None)
-
-
 def _grid(
-    title: str, table: Table, headings: Sequence[str], numbers: Numbers, marked: range = range(0)
+    title: str, table: Table, headings: Sequence[str], numbers: Numbers, marked: Collection[int] = ()
 ) -> Markup:
-    cells = [
-        Markup("<mark><b>{}</b></mark>").format(written(value)) if place in marked else written(value)
-        for place, value in enumerate(numbers)
-    ]
     width, rows = len(table.columns), []
-    for k, start in enumerate(range(0, len(cells), width)):
-        heading = headings[k] if k < len(headings) else "?"
-        rows.append(
-            [f"✗ {heading}" if marked and marked[0] // width == k else heading, *cells[start:][:width]]
-        )
+    for start in range(0, len(numbers), width):
+        places = range(start, min(start + width, len(numbers)))
+        heading = headings[start // width] if start // width < len(headings) else "?"
+        cells = [_MARKED.format(written(numbers[i])) if i in marked else written(numbers[i]) for i in places]
+        rows.append([f"✗ {heading}" if any(i in marked for i in places) else heading, *cells])
     return html_table([say(title), *table.columns], *rows)
 
 

@@ -1,24 +1,43 @@
 """Right answers to earlier questions, lent to a later one so that one slip costs once."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from perceptron_nb.homework.marking.runner import MOST_NUMBERS, as_arguments
 from perceptron_nb.homework.question import Trial
+from perceptron_nb.homework.verdict import Verdict
 
 MOST_CHARACTERS = 20_000
 
 
-def helper_sets(called: Sequence[str], wrong: Collection[str]) -> list[list[str]]:
-    """Which of the earlier functions that an answer calls to replace: the wrong ones, and then all.
+class StandIns:
+    """The stand-ins for one try, with a record of which were used."""
 
-    A right one is kept at first, since the answer may count on more of it than its result.
-    """
-    first = [name for name in called if name in wrong]
-    return [first] if first == list(called) else [first, list(called)]
+    def __init__(self, trials: Mapping[str, Trial]) -> None:
+        self.trials = trials  # public ones, since their cases are shown to the student's code
+        self.used: list[str] = []
+        self.declined = False  # whether any call had to go to the student's own function
+
+    @property
+    def samples(self) -> dict[str, Sequence[Sequence[Any]]]:
+        return {name: trial.cases for name, trial in self.trials.items()}
+
+    def answer(self, name: str, arguments: str) -> str | None:
+        source = right_result(self.trials[name], arguments) if name in self.trials else None
+        if source is None:
+            self.declined = True
+        elif name not in self.used:
+            self.used.append(name)
+        return source
+
+    def noted_in(self, verdict: Verdict) -> Verdict:
+        if verdict.unanswered or not self.trials:
+            return verdict
+        return replace(verdict, helpers=self.used, unhelped=self.declined and not verdict.right)
 
 
 def right_result(trial: Trial, arguments: str) -> str | None:
@@ -26,8 +45,10 @@ def right_result(trial: Trial, arguments: str) -> str | None:
     if len(arguments) > MOST_CHARACTERS:
         return None
     try:
-        values = as_arguments(json.loads(arguments))
-        if all(_alike(value, usual) for value, usual in zip(values, trial.cases[-1], strict=True)):
+        pairs = list(zip(json.loads(arguments), trial.cases[-1], strict=True))
+        # A path such as "BI" may come as ("B", "I").
+        values = as_arguments(["".join(value) if isinstance(usual, str) else value for value, usual in pairs])
+        if all(map(_alike, values, trial.cases[-1])):
             return as_python(trial.question.solution(*values, **trial.details))
     except Exception:  # the arguments may be anything, and the solution a teacher's own
         pass

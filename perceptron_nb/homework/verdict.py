@@ -56,6 +56,7 @@ class Verdict:
     whole: bool = False
     part: float = 0  # of the marks, for a hand trace that is partly right
     helpers: Sequence[str] = ()  # the earlier questions whose right answers it was given
+    unhelped: bool = False  # it calls one of those in a way that has no right answer
 
     @property
     def right(self) -> bool:

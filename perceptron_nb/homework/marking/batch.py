@@ -18,8 +18,9 @@ from perceptron_nb.data.text import decode
 from perceptron_nb.files import write_whole
 from perceptron_nb.homework.key import Key, read_key
 from perceptron_nb.homework.marking import pages
-from perceptron_nb.homework.marking.edits import as_shown, entries_of, read_edits
-from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.class_page import write_class_page
+from perceptron_nb.homework.marking.edits import read_edits
+from perceptron_nb.homework.marking.gradebook import Entry, entries_of
 from perceptron_nb.homework.marking.ledger import LEDGER, HandIn, Ledger, read_ledger
 from perceptron_nb.homework.marking.old_folder import WRITTEN, read_old_folder
 from perceptron_nb.homework.marking.result import Result, mark
@@ -27,6 +28,7 @@ from perceptron_nb.homework.marking.roster import Roster, read_roster
 from perceptron_nb.homework.marking.sandbox import Sandbox
 from perceptron_nb.homework.marking.senders import find_senders, is_online_text
 from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, read_sheet, write_sheet
+from perceptron_nb.homework.marking.stamps import as_shown
 from perceptron_nb.homework.marking.students import find_students
 from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, UNREADABLE, Submission, find_submissions
 from perceptron_nb.homework.marking.written import MOST_TEXT
@@ -84,7 +86,9 @@ def record(download: Sequence[HandIn], key: Key, out: Path, roster: Roster | Non
     )
     for name in set(stale) - set(names):
         (out / name).unlink(missing_ok=True)
-    pages.write_pages(out, key, dict(zip(names, entries, strict=True)), ledger.roster)
+    by_page = dict(zip(names, entries, strict=True))
+    pages.write_feedback(out, key, by_page)
+    write_class_page(out, key, by_page, ledger.roster)
     ledger.latest, ledger.pages = list(shown), names
     for hand_in in ledger.hand_ins:
         hand_in.news = []

@@ -1,186 +1,161 @@
-"""Reading what the teacher typed into the ledger.
-
-Each row of the sheet carries a stamp, and the ledger knows what every stamped row held. So a copy that
-stayed open through later runs still tells what was typed from what is merely old.
-"""
+"""Reading what the teacher typed into the ledger. What cannot stand where it was typed goes to `note`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
-from perceptron_nb.homework.marking.gradebook import NEVER_SETTLED, Entry, read_marks
+from perceptron_nb.homework.marking.gradebook import NEVER_SETTLED, SHOWN_ONCE, Entry, entries_of, read_marks
 from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Shown, Typed
 from perceptron_nb.homework.marking.result import Result
 from perceptron_nb.homework.marking.sheet import OTHER_FILES, STAMP, Columns, Row, number, same, spellings
-from perceptron_nb.homework.marking.students import digest, find_students
+from perceptron_nb.homework.marking.stamps import match_rows
 from perceptron_nb.messages import catalogue
 
 _DERIVED = ("file", "status", "total", OTHER_FILES, STAMP)
 
 
-def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:
-    return [Entry(student, columns) for student in find_students(ledger)]
-
-
-def as_shown(ledger: Ledger, entries: Sequence[Entry]) -> dict[str, Shown]:
-    """By stamp, in order. A stamp starts with a word, so that no spreadsheet takes it for a number."""
-    places, shown = {hand_in: i for i, hand_in in enumerate(ledger.hand_ins)}, {}
-    for entry in entries:
-        student = entry.student
-        row = Shown([places[h] for h in student.hand_ins], dict(entry.row), student.files, student.answers)
-        shown[f"row-{digest(row)}"] = row
-    return shown
-
-
 def read_edits(ledger: Ledger, columns: Columns, rows: Sequence[Row]) -> list[Row]:
     """Gives the rows that are about no student, such as an average, to be kept as they are."""
-    strays, totals, taken = [], [], set()
-    matches = sorted(_matches(ledger, columns, rows), key=lambda match: -match.votes)
-    for match in matches:
+    strays, editors, taken = [], [], set()
+    for match in sorted(match_rows(ledger, columns, rows), key=lambda match: -match.votes):
         row, shown = match.row, match.shown
-        first = shown is not None and id(shown) not in taken and match.votes > _VOTES["student_id"]
-        if first:
+        if shown and id(shown) not in taken and not match.by_id_alone:
             taken.add(id(shown))
         elif shown and same(row.get("student_id", ""), shown.cells["student_id"]):
+            # A further row for a student adds to theirs, and empties nothing.
             row = {column: cell for column, cell in row.items() if cell and column != "status"}
-            shown = Shown(
-                shown.hand_ins, {c: shown.cells.get(c, "") for c in row}, shown.files, shown.answers
-            )
+            shown = replace(shown, cells={column: shown.cells.get(column, "") for column in row}, past={})
         elif re.search(r"\d", row.get("student_id", "")):  # such as work that came on paper
             ledger.hand_ins.append(HandIn(row.get("file", ""), "", Result(), first_run=ledger.run))
-            shown = Shown([len(ledger.hand_ins) - 1], {})
+            shown = Shown([len(ledger.hand_ins) - 1], {"file": row.get("file", "")})
         else:
             strays.append({**row, STAMP: ""})
             continue
-        assert shown
-        editor = _Editor(ledger, columns, shown)
-        if editor.read(row):
-            totals.append((editor, row["total"]))
-    if totals:
+        editors.append(_Editor(ledger, columns, shown, row))
+        editors[-1].read()
+    if totalled := [editor for editor in editors if editor.typed_total]:
         entry_of = {h: entry for entry in entries_of(ledger, columns) for h in entry.student.hand_ins}
-        for editor, total in totals:
-            editor.keep_total(total, entry_of[editor.hand_ins[0]])
+        for editor in totalled:
+            editor.keep_total(entry_of[editor.hand_ins[0]])
+    for editor in editors:
+        editor.write_notes()
     return strays
-
-
-_VOTES = {STAMP: 4, "file": 3, "student_id": 2}  # a file and an ID that agree outvote a stamp
-
-
-@dataclass(frozen=True)
-class _Match:
-    row: Row
-    shown: Shown | None
-    votes: int
-
-
-def _matches(ledger: Ledger, columns: Columns, rows: Sequence[Row]) -> Iterator[_Match]:
-    """With no stamp, a row is matched to the last sheet. With no ledger, to what would be written now."""
-    last = _index([ledger.shown[stamp] for stamp in ledger.latest])
-    fresh = None
-    for row in rows:
-        keys = [(column, _key(row.get(column, ""))) for column in ("file", "student_id")]
-        stamped = ledger.shown.get(row.get(STAMP, ""))
-        candidates = [*filter(None, [stamped]), *(shown for key in keys for shown in last[key])]
-        if not candidates:
-            fresh = fresh or _index(list(as_shown(ledger, entries_of(ledger, columns)).values()))
-            candidates = [shown for key in keys for shown in fresh[key]]
-        found = [_Match(row, shown, _votes(row, shown, stamped)) for shown in candidates]
-        yield max(found, key=lambda match: match.votes, default=_Match(row, None, 0))
-
-
-def _votes(row: Row, shown: Shown, stamped: Shown | None) -> int:
-    agreed = [c for c in ("file", "student_id") if row.get(c) and same(row[c], shown.cells[c])]
-    return sum(_VOTES[column] for column in agreed) + _VOTES[STAMP] * (shown is stamped)
-
-
-def _index(rows: Sequence[Shown]) -> dict[tuple[str, str], list[Shown]]:
-    index = defaultdict(list)
-    for shown in rows:
-        for column in ("file", "student_id"):
-            for spelling in spellings(shown.cells[column]) - {""}:
-                index[column, _key(spelling)].append(shown)
-    return index
-
-
-def _key(cell: str) -> str:
-    return cell.lstrip("'0")
 
 
 class _Editor:
     """The changes to one row."""
 
-    def __init__(self, ledger: Ledger, columns: Columns, shown: Shown) -> None:
-        self.run, self.columns, self.shown = ledger.run, columns, shown
+    def __init__(self, ledger: Ledger, columns: Columns, shown: Shown, row: Row) -> None:
+        self.run, self.columns, self.shown, self.row = ledger.run, columns, shown, row
         self.hand_ins = [ledger.hand_ins[place] for place in shown.hand_ins]
-        self.changed: Row = {}
+        self.doubtful = {ledger.hand_ins[place].digest for place in shown.doubtful}
+        self.notes: list[str] = []
+        self.before = dict(shown.cells)
+        deleted = {column: "" for column in self.before if column not in [*row, *columns.fixed, *_DERIVED]}
+        cells = {column: cell for column, cell in (row | deleted).items() if column != STAMP}
+        self.changed = {c: cell for c, cell in cells.items() if not same(cell, self.before.get(c, ""))}
 
-    def read(self, row: Row) -> bool:
-        """Gives whether a total was typed that is not the row's own sum."""
-        before = dict(self.shown.cells)
-        deleted = {column: "" for column in before if column not in [*row, *self.columns.fixed, *_DERIVED]}
-        self.changed = {c: cell for c, cell in (row | deleted).items() if not same(cell, before.get(c, ""))}
+    def read(self) -> None:
+        for column, cell in list(self.changed.items()):
+            self.shown.cells[column] = cell
+            past = self.shown.past.setdefault(column, [])
+            if any(same(cell, value) for value in past):
+                self._take_back(column, cell)
+            past.append(self.before.get(column, ""))
         for column, cell in self.changed.items():
+            before = self.before.get(column, "")
             if column not in _DERIVED:
-                self.type(column, _restored(cell, before.get(column, "")))
-        if "status" in self.changed and "status" in before:
-            self._settle(before["status"] if row.get(STAMP) else "", row["status"])
+                self._type(column, _restored(cell, before))
+            elif column == "status" and column in self.before:
+                self._settle(before if self.row.get(STAMP) else "", cell)
+            elif column in ("file", OTHER_FILES) and cell and not (column == "file" and self._choose(cell)):
+                self._note(_restored(cell, before).replace(before, "").strip())
         if self.changed.keys() & {*self.columns.points, self.columns.named("comment")}:
             self._confirm([self.columns.named("comment"), self.columns.named("adjustment")])
-        self.shown.cells |= {column: cell for column, cell in self.changed.items() if column != STAMP}
-        parts = [
-            *read_marks(row, self.columns).values(),
-            number(row.get(self.columns.named("adjustment"), "")),
-        ]
+
+    @property
+    def typed_total(self) -> bool:
+        """Whether a total was typed that is not the row's own sum."""
+        adjustment = number(self.row.get(self.columns.named("adjustment"), ""))
+        parts = [*read_marks(self.row, self.columns).values(), adjustment]
         total = self.changed.get("total")
         return bool(total and not same(total, f"{sum(filter(None, parts)):g}"))
 
-    def type(self, column: str, value: str) -> None:
-        answers = self.shown.answers
-        cell = Typed(value, self.run, self.shown.files, answers.get(column, answers.get("", "")))
-        if (other := self.hand_ins[0].typed.get(column)) and other.run == self.run and other.value != value:
-            self._note(f"{column}: {value}")  # a second row for the same student
-            return
-        for hand_in in self.hand_ins if column == "student_id" else self.hand_ins[:1]:
-            hand_in.typed[column] = cell
-
-    def keep_total(self, total: str, entry: Entry) -> None:
-        """A typed total stays the total, by way of the adjustment. What cannot stand goes to the note."""
-        column, value = self.columns.named("adjustment"), number(total)
+    def keep_total(self, entry: Entry) -> None:
+        """A typed total stays the total, by way of the adjustment."""
+        column, total = self.columns.named("adjustment"), self.row["total"]
         if same(total, entry.total):
             return
         self.hand_ins[0].news.append("typed_total")
+        value = number(total)
         if value is None or column in self.changed or entry.bad_cells:
             self._note(f"total: {total}")
             return
         if entry.cells[column]:
             self._note(f"{column}: {entry.cells[column]}")
         for name in entry.blanks:
-            self.type(name, "0")
-        self.type(column, f"{value - sum(filter(None, entry.marks.values())):g}")
+            self._type(name, "0")
+        self._type(column, f"{value - sum(filter(None, entry.marks.values())):g}")
+
+    def _take_back(self, column: str, cell: str) -> None:
+        """A cell is back as it once was. That is a change of mind, or else an old copy saved over a new."""
+        if column not in _DERIVED:
+            self.hand_ins[0].news.append("old_copy")
+        if column in _DERIVED or not cell:
+            del self.changed[column]
+        elif self.before.get(column):
+            self._note(f"{column}: {self.before[column]}")
+
+    def _type(self, column: str, value: str) -> None:
+        other = self.hand_ins[0].typed.get(column)
+        if other and other.run == self.run and other.value != value:
+            self._note(f"{column}: {value}")  # from a further row for the same student
+            return
+        # An ID is for all the row's files, but for those that may be someone else's.
+        whole_row = [h for h in self.hand_ins if h.digest not in self.doubtful or not value]
+        for hand_in in whole_row if column == "student_id" else self.hand_ins[:1]:
+            hand_in.typed[column] = self._about(column, value, self.run)
+
+    def _about(self, column: str, value: str, run: int) -> Typed:
+        answers = self.shown.answers
+        return Typed(value, run, self.shown.files, answers.get(column, answers.get("", "")))
+
+    def _choose(self, file: str) -> bool:
+        """Another of the student's files, named in `file`, becomes the one that counts."""
+        version = self.hand_ins[0].sender.version  # Teams itself says which is the later
+        others = (h for h in self.hand_ins[1:] if h.result.usable and h.sender.version == version)
+        chosen = next((hand_in for hand_in in others if same(file, hand_in.file)), None)
+        if chosen:
+            chosen.arrived = self.run
+            chosen.settled.append("several_files")
+        return bool(chosen)
 
     def _settle(self, before: str, after: str) -> None:
         """A flag that is taken out of a stamped row's `status` has been looked at."""
-        removed = {*before.split()} - {*after.split(), "ok", *NEVER_SETTLED}
+        removed = {*before.split()} - {*after.split(), "ok", *NEVER_SETTLED, *SHOWN_ONCE}
         if "changed_since_marked" in removed:
             self._confirm([column for hand_in in self.hand_ins for column in hand_in.typed])
-        self.hand_ins[0].settled += sorted(removed - {"changed_since_marked", "regraded", "typed_total"})
-        if words := [word for word in after.split() if word.lower() not in ["ok", *catalogue("status")]]:
-            self._note(" ".join(words))
+        self.hand_ins[0].settled += sorted(removed - {"changed_since_marked"})
+        self._note(
+            " ".join(word for word in after.split() if word.lower() not in ["ok", *catalogue("status")])
+        )
 
     def _confirm(self, columns: Sequence[str]) -> None:
         """What was typed in these columns holds for the answers that this row showed."""
-        files, answers = self.shown.files, self.shown.answers
         for hand_in in self.hand_ins:
             for column in hand_in.typed.keys() & columns:
-                answer = answers.get(column, answers.get("", ""))
-                hand_in.typed[column] = hand_in.typed[column]._replace(files=files, answer=answer)
+                cell = hand_in.typed[column]
+                hand_in.typed[column] = self._about(column, cell.value, cell.run)
 
     def _note(self, text: str) -> None:
+        self.notes += filter(None, [text])
+
+    def write_notes(self) -> None:
         column = self.columns.named("note")
-        notes = [hand_in.typed[column] for hand_in in self.hand_ins if column in hand_in.typed]
-        before = max(notes, key=lambda cell: cell.run).value if notes else ""
-        self.hand_ins[0].typed[column] = Typed(f"{before} | {text}" if before else text, self.run)
+        typed = [hand_in.typed[column] for hand_in in self.hand_ins if column in hand_in.typed]
+        before = max(typed, key=lambda cell: cell.run).value if typed else ""
+        if self.notes:
+            self.hand_ins[0].typed[column] = Typed(" | ".join(filter(None, [before, *self.notes])), self.run)
 
 
 def _restored(cell: str, before: str) -> str:

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from perceptron_nb.homework.marking.identity import Sure
-from perceptron_nb.homework.marking.ledger import HandIn, Typed
+from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Typed
 from perceptron_nb.homework.marking.sheet import OTHER_FILES, Columns, Row, as_text, number
-from perceptron_nb.homework.marking.students import Student
+from perceptron_nb.homework.marking.students import Student, find_students
 from perceptron_nb.homework.sheets import EXPLANATION
 
 # These say why marks are blank, so they go once the teacher has filled the blanks.
 _ABOUT_BLANKS = ("grader_failed", "no_id", "not_a_notebook", "too_large", "undecided", "unreadable")
 NEVER_SETTLED = ("bad_mark", "unknown_sender")
+SHOWN_ONCE = ("old_copy", "regraded", "typed_total")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ class Entry:
     @cached_property
     def automatic(self) -> Row:
         student, result = self.student, self.student.current.result
-        nothing_written = result.explanation == "" and not student.written and not student.attachments
+        nothing_written = result.explanation == "" and not (
+            student.written or student.attachments or student.earlier_written
+        )
         marks = {name: result.marks.get(name, "") for name in self.columns.points}
         return {**marks, EXPLANATION: "0" if nothing_written else ""}
 
@@ -34,7 +37,7 @@ class Entry:
     def cells(self) -> Row:
         """All but those that follow from the others."""
         student, fixed = self.student, dict.fromkeys(self.columns.fixed, "")
-        ours = {"file": as_text(student.current.file), self.columns.named("name"): as_text(student.name)}
+        ours = {"file": as_text(student.current.file), self.columns.named("name"): as_text(student.full_name)}
         cells = {**fixed, **ours, **self.automatic, **{c: cell.value for c, cell in self.typed.items()}}
         return {**cells, "student_id": as_text(student.id) or cells["student_id"]}
 
@@ -62,6 +65,11 @@ class Entry:
     def bad_cells(self) -> list[str]:
         bad = [name for name, mark in self.marks.items() if mark is None and self.cells[name]]
         return bad + [self.columns.named("adjustment")] * (self.adjustment is None)
+
+    @property
+    def lost_text(self) -> list[str]:
+        """The cells whose letters a spreadsheet could not save."""
+        return [column for column, cell in self.typed.items() if "???" in cell.value]
 
     @property
     def unpaid_ticks(self) -> list[str]:
@@ -95,7 +103,9 @@ class Entry:
             "saw_tick": self.unpaid_ticks,
             "changed_since_marked": self.outdated,
             "bad_mark": self.bad_cells,
-            "lost_text": any("???" in cell.value for cell in self.typed.values()),
+            "odd_total": not 0 <= float(self.total or 0) <= sum(self.columns.points.values()),
+            "lost_text": self.lost_text,
+            "old_copy": "old_copy" in news,
             "typed_total": "typed_total" in news,
             "regraded": "regraded" in news and self.regraded,
         }
@@ -111,7 +121,7 @@ class Entry:
         doubts = {"unknown_sender"}
         if student.party.sure == Sure.NOTEBOOK:
             doubts |= {"not_in_roster", "mismatched_id"}
-        if student.guessed and any(h.first_run == student.current.first_run for h in student.alternatives):
+        if student.may_be_two:
             doubts.add("several_files")
         return bool(doubts.intersection(self.flags))
 
@@ -134,6 +144,10 @@ class Entry:
                 listed.append(f"{hand_in.file} ({note})" if note else hand_in.file)
             seen.add(hand_in.digest)
         return " | ".join(listed)
+
+
+def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:
+    return [Entry(student, columns) for student in find_students(ledger)]
 
 
 def read_marks(cells: Row, columns: Columns) -> dict[str, float | None]:

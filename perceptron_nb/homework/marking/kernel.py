@@ -1,13 +1,12 @@
 """A student's kernel as the grader sees it: statements go in, and it survives whatever they do."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from perceptron_nb.homework.marking.sandbox import Failure, Lost, Sandbox, Session
 from perceptron_nb.homework.marking.statements import Statement
-from perceptron_nb.homework.question import Trial
-from perceptron_nb.homework.stand_in import right_result
+from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.verdict import Outcome, read_outcome
 
 SECONDS = 300  # for a whole notebook
@@ -40,23 +39,21 @@ class Kernel:
     def value(self, name: str) -> Outcome:
         return self._ask({"value": name})[0]
 
-    def call(self, name: str, helpers: Mapping[str, Trial], cases: Sequence[Any]) -> list[Outcome]:
-        """The right results of `helpers` are worked out here, so no solution is ever in the sandbox."""
-        return self._ask({"call": name, "cases": cases, "helpers": list(helpers)}, helpers)[: len(cases)]
+    def call(self, name: str, stand_ins: StandIns, cases: Sequence[Any]) -> list[Outcome]:
+        """The stand-ins' results are worked out here, so no solution is ever in the sandbox."""
+        request = {"call": name, "cases": cases, "helpers": stand_ins.samples}
+        return self._ask(request, stand_ins)[: len(cases)]
 
     def close(self) -> None:
         if self._session:
             self._session.close()
         self._session = None
 
-    def _ask(self, request: dict[str, Any], helpers: Mapping[str, Trial] | None = None) -> list[Outcome]:
-        def stand_in(name: str, arguments: str) -> str | None:
-            return right_result(helpers[name], arguments) if helpers and name in helpers else None
-
+    def _ask(self, request: dict[str, Any], stand_ins: StandIns | None = None) -> list[Outcome]:
         session = self._session or self._restart()
         self._check_time()
         try:
-            reports = session.ask(request, stand_in)
+            reports = session.ask(request, stand_ins.answer if stand_ins else None)
         except Lost:
             self.close()
             reports = []

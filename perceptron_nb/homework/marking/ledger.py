@@ -54,6 +54,8 @@ class Shown:
     cells: Row
     files: str = ""
     answers: dict[str, str] = field(default_factory=dict)  # digests, by column
+    doubtful: list[int] = field(default_factory=list)  # the files that may be someone else's
+    past: dict[str, list[str]] = field(default_factory=dict)  # what each cell held before
 
 
 @dataclass

@@ -7,8 +7,7 @@ any one try is. One that is not then gets a play of its own, with right answers 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.functions import failures, judge_function, judge_more
@@ -17,7 +16,7 @@ from perceptron_nb.homework.marking.kernel import Kernel
 from perceptron_nb.homework.marking.sandbox import Failure, Sandbox
 from perceptron_nb.homework.marking.statements import Statement, reached
 from perceptron_nb.homework.question import Trial
-from perceptron_nb.homework.stand_in import helper_sets
+from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.verdict import UNDECIDED, Outcome, Verdict, verdict_of
 
 MOST_TRIES = 40  # for one question, besides those at the end of the page
@@ -51,7 +50,7 @@ class _Player:
         self.tries: dict[str, list[Verdict]] = defaultdict(list)
         self.failed: dict[str, Verdict] = {}  # by name, why a statement did not bind it
         self.lost: dict[str, Verdict] = {}  # the same, where another machine might have bound it
-        self.known: dict[object, Verdict] = {}  # what need not be worked out twice
+        self.endless: dict[object, Verdict] = {}
         self.bound_by: dict[str, Statement] = {}
         self.untried: set[str] = set()  # the answers that have had no try since the last statement
         self.helped = False
@@ -113,17 +112,19 @@ class _Player:
         due = self.untried.intersection(due)
         for name in (name for name in names if name in due):
             self.untried.remove(name)
-            for helpers in self._helpers(name):
-                if not self.best(name).right and not (capped and len(self.tries[name]) >= MOST_TRIES):
-                    self.tries[name].append(self._try(name, helpers))
+            if not self.best(name).right and not (capped and len(self.tries[name]) >= MOST_TRIES):
+                self.tries[name].append(self._try_helped(name) if self.helped else self._try(name, []))
 
-    def _helpers(self, name: str) -> list[list[str]]:
-        if not self.helped or self.trials[name].question.by_hand:
-            return [[]]
+    def _try_helped(self, name: str) -> Verdict:
+        """In place of the wrong earlier answers, and then of all: a right one may since have been spoilt."""
         order, used = list(self.key.trials), reached(name, self.statements)
-        called = [other for other in order[: order.index(name)] if other in used and other in self.trials]
+        earlier = order[: order.index(name)] if name in order else []
+        called = [other for other in earlier if other in used and other in self.trials]
         wrong = [other for other in called if not self.best(other).right]
-        return helper_sets(called, wrong)
+        verdict = self._try(name, wrong)
+        if not verdict.right and called != wrong and (with_all := self._try(name, called)).right:
+            return with_all
+        return verdict
 
     def _try(self, name: str, helpers: Sequence[str]) -> Verdict:
         trial = self.trials[name]
@@ -132,29 +133,27 @@ class _Player:
         # An endless loop is costly, so it is not tried again until something that it uses has changed.
         used = reached(name, list(self.bound_by.values())) - set(helpers)
         state = (name, frozenset(item for item in self.bound_by.items() if item[0] in used), *helpers)
-        verdict = self.known.get(state) or self._judge(trial, helpers)
+        if state in self.endless:
+            return self.endless[state]
+        stand_ins = StandIns({helper: self.key.practice[helper] for helper in helpers})
+        verdict = stand_ins.noted_in(self._judge(trial, stand_ins))
         if verdict.hint in ("hw.timeout", "hw.lost", "hw.memory"):
-            self.known[state] = verdict
-        return replace(verdict, helpers=helpers) if helpers and not verdict.unanswered else verdict
+            self.endless[state] = verdict
+        return verdict
 
-    def _judge(self, trial: Trial, helpers: Sequence[str]) -> Verdict:
-        """The secret inputs decide the mark. What is said of a wrong answer comes from the public ones."""
+    def _judge(self, trial: Trial, stand_ins: StandIns) -> Verdict:
+        """The check's first inputs, then the secret ones, which no verdict shows."""
         name = trial.question.name
-        ask = partial(self.kernel.call, name, {helper: self.trials[helper] for helper in helpers})
-        outcomes = ask(trial.cases)
-        failed = failures(trial, outcomes)
-        if not failed:
-            return Verdict()
-        if doubt := self._doubt(outcomes[failed[0] :][:1]):
-            return doubt
-        if outcomes[-1].problem in ("timeout", "missing"):
-            return verdict_of(outcomes[-1])
-        results = (name, repr(outcomes))
-        if results not in self.known:
-            verdict = judge_function(self.key.practice[name], ask)
-            if verdict.right:
-                verdict = judge_more(name, self.key.more_practice[name], ask)
+        outcomes: list[Outcome] = []
+
+        def ask(cases: Sequence[Sequence[Any]]) -> list[Outcome]:
+            outcomes.extend(found := self.kernel.call(name, stand_ins, cases))
+            return found
+
+        verdict = judge_function(self.key.practice[name], ask)
+        if verdict.right and (failed := failures(trial, ask(trial.cases))):
+            verdict = judge_more(name, self.key.more_practice[name], ask)
             if verdict.right and len(failed) > MOST_FORGIVEN:
                 verdict = Verdict("hw.only_practice")
-            self.known[results] = verdict
-        return self.known[results]
+        # With wrong numbers to show, it is wrong on any machine.
+        return verdict if verdict.right or verdict.actual is not None else self._doubt(outcomes) or verdict

@@ -68,6 +68,7 @@ def mark(content: bytes, key: Key, sandbox: Sandbox) -> Result:
         "wrong_class": other_class,
         "no_id": not notebook.student_id,
         "grader_failed": trials.keys() - result.verdicts.keys(),
+        "same_slip": any(verdict.unhelped for verdict in result.verdicts.values()),
         "undecided": any(verdict.undecided for verdict in result.verdicts.values()),
     }
     result.status = [flag for flag, raised in flags.items() if raised]

@@ -1,6 +1,7 @@
 """Who is in the class, from a registrar's list or an LMS's export."""
 
 import re
+import statistics
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -132,12 +133,15 @@ def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
         if at is not None
         else [c + i for c in id_columns for i in (1, 2) if c + i < width]
     )
-    for cells in rows:
-        id_ = _id_in([cells[c] for c in id_columns], [cells[c] for c in logins], path)
+    ids = [_id_in([cells[c] for c in id_columns], [cells[c] for c in logins], path) for cells in rows]
+    usual = statistics.median([len(id_) for id_ in ids if id_] or [0])
+    for id_, cells in zip(ids, rows, strict=True):
+        if len(id_) <= usual / 3:  # none, or a footer's count of students
+            continue
         name = " ".join(cells[c] for c in names).strip()
-        if id_ and roster.names.setdefault(id_, name) != name:
+        if roster.names.setdefault(id_, name) != name:
             raise InputError("grade.roster_twice", path=path, id=id_)
-        if id_ and (canvas or moodle):
+        if canvas or moodle:
             roster.numbers[re.sub(r"\D", "", cells[1 if canvas else 0])] = id_
 
 

@@ -30,6 +30,7 @@ LIMITS = {"AS": 2**31, "CPU": 600, "FSIZE": 2**20, "NOFILE": 64, "CORE": 0, "NPR
 NOBODY = 65534
 
 Report = dict[str, Any]  # {"numbers": […]}, or {"problem": …} with its details
+Cases = Sequence[Sequence[Any]]
 StandIn = Callable[[str], str | None]  # from arguments in JSON to the right result as Python, if it has one
 
 
@@ -104,23 +105,30 @@ class Namespace:
             exec(compile(source, file, "exec"), self.names)
             return []
 
-        report = self._report(execute)
+        report = self.report(execute)
         bound = [name for name, value in self.names.items() if before.get(name, before) is not value]
         return {**report, "bound": bound}
 
     def value(self, name: str) -> Report:
         value = self.names.get(name)
         empty = value is None or (isinstance(value, list) and not value)
-        return {"problem": "blank"} if empty else self._report(lambda: value)
+        return {"problem": "blank"} if empty else self.report(lambda: value)
 
-    def calls(self, name: str, cases: Sequence[Any], stand_ins: Mapping[str, StandIn]) -> list[Report]:
-        """What a function gives for each case. Meanwhile, stand-ins take the place of other functions."""
+    def calls(self, name: str, cases: Cases, stand_ins: Mapping[str, tuple[StandIn, Cases]]) -> list[Report]:
+        """What a function gives for each case.
+
+        Meanwhile, stand-ins take the place of other functions. Each comes with its question's cases.
+        """
         function = self.names.get(name)
         if not callable(function):
             return [{"problem": "missing"}]
-        own = {helper: self.names[helper] for helper in stand_ins if helper in self.names}
-        for helper, stand_in in stand_ins.items():
-            self.names[helper] = partial(self._stand_in, cache(stand_in), own.get(helper))
+        lent: dict[str, _Lent] = {}
+        for helper, (stand_in, samples) in stand_ins.items():
+            own = self.names.get(helper)
+            aliases = [alias for alias, value in self.names.items() if callable(own) and value is own]
+            lent |= dict.fromkeys({helper, *aliases} - {name}, _Lent(self, own, stand_in, samples))
+        before = {alias: self.names[alias] for alias in lent if alias in self.names}
+        self.names.update(lent)
         reports = []
         try:
             for case in cases:
@@ -128,29 +136,19 @@ class Namespace:
                 if reports[-1].get("problem") in ("timeout", "memory"):
                     break
         finally:
-            for helper in stand_ins:
-                self.names.pop(helper, None)
-            self.names.update(own)
+            for alias in lent:
+                self.names.pop(alias, None)
+            self.names.update(before)
         return reports
 
     def _call(self, function: Callable[..., Any], case: Sequence[Any]) -> Report:
-        report = self._report(partial(function, *as_arguments(case)))
+        report = self.report(partial(function, *as_arguments(case)))
         # Whole numbers may rightly be added to an integer w, or be used to index and count.
         if any(sign in report.get("detail", "") for sign in ("UFunc", "indices", "integer", "Cannot cast")):
-            report = {**self._report(partial(function, *as_arguments(case, int))), "whole": True}
+            report = {**self.report(partial(function, *as_arguments(case, int))), "whole": True}
         return {**report, "yields": inspect.isgeneratorfunction(function)}
 
-    def _stand_in(self, stand_in: StandIn, own: Any, /, *values: Any, **named: Any) -> Any:
-        """The right result, for a call such as its question asks for. Any other goes to their own code."""
-        self._count(STAND_IN_LINES)
-        try:
-            given = inspect.signature(own).bind(*values, **named).arguments.values() if named else values
-            right = stand_in(json.dumps(list(given), default=lambda array: array.tolist()))
-        except (TypeError, ValueError, AttributeError):
-            right = None
-        return own(*values, **named) if right is None else eval(right, {"np": np})
-
-    def _report(self, get: Callable[[], Any]) -> Report:
+    def report(self, get: Callable[[], Any]) -> Report:
         _Inert.used, self._lines = False, 0
         tracer = sys.gettrace()
         try:
@@ -169,10 +167,10 @@ class Namespace:
         return self._line if frame.f_globals is self.names else None
 
     def _line(self, frame: types.FrameType, event: str, _: object) -> Any:
-        self._count(1)
+        self.count(1)
         return self._line
 
-    def _count(self, lines: int) -> None:
+    def count(self, lines: int) -> None:
         self._lines += lines
         if self._lines > MOST_LINES:
             raise _Endless
@@ -197,6 +195,55 @@ class Namespace:
         if isinstance(error, _NotNumbers):
             return {"problem": "not_numbers", "detail": str(error)}
         return {"problem": "error", "detail": detail}
+
+
+class _Lent:
+    """A student's function with its results put right, and its habits kept for callers that need them."""
+
+    def __init__(self, namespace: Namespace, own: Any, stand_in: StandIn, samples: Cases) -> None:
+        self.namespace, self.own, self.stand_in = namespace, own, cache(stand_in)
+        self.arity = len(samples[0])
+        self.changes: set[int] = set()  # the arguments that theirs changes in place
+        self.kind: type | None = None  # the kind of result that theirs gives
+        for case in samples:
+            if namespace.report(partial(self._watch, case)).get("problem") == "timeout":
+                break
+
+    def _watch(self, case: Sequence[Any]) -> None:
+        given, fresh = as_arguments(case), as_arguments(case)
+        self.kind = type(self.own(*given))
+        self.changes |= {i for i, value in enumerate(given) if not np.array_equal(value, fresh[i])}
+
+    def __call__(self, *values: Any, **named: Any) -> Any:
+        self.namespace.count(STAND_IN_LINES)
+        try:
+            given = self._arguments(values, named)
+            text = json.dumps(given, default=lambda array: array.tolist())
+        except (TypeError, ValueError, AttributeError):
+            given, text = [], "null"
+        if (source := self.stand_in(text)) is None:  # not a call such as its question asks for
+            return self.own(*values, **named)
+        right = eval(source, {"np": np})
+        if not isinstance(right, np.ndarray):
+            return right
+        for place in self.changes:
+            if np.shape(given[place]) == right.shape and not isinstance(given[place], tuple):
+                given[place][:] = right
+                return given[place]
+        return self.kind(right.tolist()) if self.kind in (list, tuple) else right
+
+    def _arguments(self, values: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+        """In order, without any of the student's own, such as `rate=1`, that are as their defaults."""
+        if not named and not getattr(self.own, "__defaults__", None):
+            return list(values)
+        call = inspect.signature(self.own).bind(*values, **named)
+        defaults = {name: parameter.default for name, parameter in call.signature.parameters.items()}
+        extra = list(call.arguments)[self.arity :]
+        return [
+            v
+            for name, v in call.arguments.items()
+            if name not in extra or not np.array_equal(v, defaults[name])
+        ]
 
 
 def _limit(sandboxed: bool) -> None:
@@ -255,7 +302,9 @@ def main() -> None:
             case {"value": name}:
                 reports = [notebook.value(name)]
             case {"call": name, "cases": cases, "helpers": helpers}:
-                reports = notebook.calls(name, cases, {helper: partial(ask, helper) for helper in helpers})
+                reports = notebook.calls(
+                    name, cases, {h: (partial(ask, h), some) for h, some in helpers.items()}
+                )
             case _:
                 notebook, reports = Namespace({"__name__": "__main__", "print": _print}), []
         print(json.dumps(reports), file=replies, flush=True)

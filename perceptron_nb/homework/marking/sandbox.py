@@ -89,26 +89,27 @@ class Session(ExitStack):
             "PYTHONPATH": os.pathsep.join(map(str, PACKAGES)),
             "PYTHONHASHSEED": "0",  # a set keeps one order from run to run
         }
-        pipe = subprocess.PIPE
+        errors = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115  # this stack closes it
         self.process: Any = subprocess.Popen(
             sandbox.command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
             cwd=scratch,
             env=environment,
             start_new_session=True,
         )
-        sandbox.running.add(self)
-        self.callback(sandbox.running.discard, self)
         self.callback(self._end)
         try:
+            self.ask({})
+            # Not before it has answered: a bubblewrap that is killed as it starts leaves its child behind.
+            sandbox.running.add(self)
+            self.callback(sandbox.running.discard, self)
             if sandbox.closed:
                 raise Lost
-            self.ask({})
         except Lost:
-            self.process.kill()
-            reason = self.process.communicate()[1].decode(errors="replace")
+            errors.seek(0)
+            reason = errors.read().decode(errors="replace")
             self.close()
             raise Failure(reason) from None
 

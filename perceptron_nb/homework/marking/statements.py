@@ -49,7 +49,7 @@ def reached(name: str, statements: Sequence[Statement]) -> set[str]:
 
 def _read(cell: str) -> Iterator[Statement]:
     cell = re.sub(r"\A\s*%%(time|timeit|capture|prun)\b.*", "", cell)
-    tree = _parse(cell) or _parse(cell := _without_magics(cell))
+    tree = _parse(cell) or _parse(cell := _without_magics(cell.replace("−", "-")))  # as copied from a page
     # A broken cell is read piece by piece, so that its other functions survive.
     for piece in [cell] if tree else _OPENING.split(cell):
         try:

@@ -23,7 +23,7 @@ def text_digest(text: str) -> str:
 @dataclass(eq=False)
 class Student:
     id: str  # none if it cannot be known
-    name: str
+    listed: str  # the roster's name for that ID
     hand_ins: list[HandIn]  # the one that counts is first
     party: Party  # of that one
 
@@ -47,6 +47,11 @@ class Student:
     def written(self) -> str:
         sources = dict.fromkeys(filter(None, [self.current, self.online_text]))
         return "\n\n".join(filter(None, (hand_in.result.explanation for hand_in in sources)))
+
+    @property
+    def earlier_written(self) -> HandIn | None:
+        """Another version with a written answer, if the one that counts has none."""
+        return None if self.written else next((h for h in self.hand_ins if h.result.explanation), None)
 
     @property
     def files(self) -> str:
@@ -75,18 +80,50 @@ class Student:
         """Whether only the notebook says whose it is."""
         return self.party.sure == Sure.NOTEBOOK and not self.party.sender.lms
 
+    @property
+    def unverified(self) -> bool:
+        """Whether the roster could not confirm the ID that a sender typed, as with a name in English."""
+        return bool(self.listed and self.party.sender.lms) and self.party.sure == Sure.NOTEBOOK
+
+    @property
+    def name(self) -> str:
+        sender = self.party.sender
+        run_together = sender.lms == "canvas" and not self.unverified
+        return (self.listed or sender.name) if run_together else (sender.name or self.listed)
+
+    @property
+    def full_name(self) -> str:
+        """With the name that the roster has for the ID, where the teacher must compare the two."""
+        return f"{self.name} ({self.listed})" if self.unverified and self.name != self.listed else self.name
+
     @cached_property
     def alternatives(self) -> list[HandIn]:
         """Other work that may be the one to mark, or may be someone else's."""
         current = self.current
-
-        def doubtful(other: HandIn) -> bool:
-            unordered = (other.first_run, other.sender.version) == (current.first_run, current.sender.version)
-            apart = other.sender.lms or place(other.file)[1] != place(current.file)[1]
-            return unordered or (self.guessed and bool(apart or {*other.runs} & {*current.runs}))
-
         others = [h for h in self.hand_ins if h.digest != current.digest and _attempted(h)]
-        return [h for h in others if _work(h) != _work(current) and doubtful(h)]
+        return [
+            other
+            for other in others
+            if _work(other) != _work(current)
+            and (
+                self._unordered(other)
+                or (self.guessed and (self._apart(other) or {*other.runs} & {*current.runs}))
+            )
+        ]
+
+    @property
+    def may_be_two(self) -> bool:
+        """Whether a classmate who borrowed the ID is as likely as a second version."""
+        return self.guessed and any(self._unordered(h) or self._apart(h) for h in self.alternatives)
+
+    def _unordered(self, other: HandIn) -> bool:
+        return (other.first_run, other.sender.version) == (
+            self.current.first_run,
+            self.current.sender.version,
+        )
+
+    def _apart(self, other: HandIn) -> bool:
+        return bool(other.sender.lms) or place(other.file)[1] != place(self.current.file)[1]
 
     @property
     def flags(self) -> list[str]:
@@ -110,9 +147,7 @@ def find_students(ledger: Ledger) -> list[Student]:
     for parties in groups.values():
         hand_ins = sorted((h for party in parties for h in party.hand_ins), key=_rank, reverse=True)
         party = next(party for party in parties if hand_ins[0] in party.hand_ins)
-        sender, listed = party.sender, ledger.roster.names.get(party.id, "")
-        name = (listed or sender.name) if sender.lms == "canvas" else (sender.name or listed)
-        students.append(Student(party.id, name, hand_ins, party))
+        students.append(Student(party.id, ledger.roster.names.get(party.id, ""), hand_ins, party))
     return sorted(students, key=lambda student: (not student.id, student.id, student.current.file))
 
 

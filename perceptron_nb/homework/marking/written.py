@@ -15,7 +15,9 @@ from perceptron_nb.messages import LANGUAGES
 
 MOST_TEXT = 20_000
 _ANSWER = re.compile(rf"(?m)^\s*{EXPLANATION}\s*\+?=")
-_QUOTES = re.compile(rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:r?("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}""")
+_QUOTES = re.compile(
+    rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:[rf]*("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}"""
+)
 _CHECK = re.compile(r"""(?m)^hw\.check\(["']\w+["']\)""")
 _OWN_CHECK = re.compile(r'hw\.check\("\w+", examples=[^#]*')
 _STRINGS = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"[^"\n]*"|'[^'\n]*\''''
