@@ -37,7 +37,7 @@ class StandIns:
     def noted_in(self, verdict: Verdict) -> Verdict:
         if verdict.unanswered or not self.trials:
             return verdict
-        return replace(verdict, helpers=self.used, unhelped=self.declined and not verdict.right)
+        return replace(verdict, helpers=self.used, unhelped=self.declined and verdict.actual is not None)
 
 
 def right_result(trial: Trial, arguments: str) -> str | None:
