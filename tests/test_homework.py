@@ -198,6 +198,16 @@ def test_a_trace_of_zeros_earns_nothing_and_a_right_one_all(homework):
         assert share(homework, right * 2, student) < 1
 
 
+def test_a_miscopied_row_costs_once_and_the_last_row_repeated_earns_nothing():
+    for student in map(str, range(40)):
+        right = np.reshape(make_trial(SHEETS["hw1"][0], "practice", student).expected[0], (5, 2))
+        updates = np.diff(right, axis=0, prepend=0).any(axis=1)
+        miscopied = right + np.c_[[0, 0, 10, 0, 0]]
+        others = updates.sum() - updates[2]
+        assert share("hw1", miscopied, student) >= others / (others + 1)
+        assert share("hw1", [right[-1]] * 5, student) == 0 or (right[0] == right[-1]).all()
+
+
 def test_a_start_row_is_accepted_and_a_short_trace_earns_its_part():
     (right,) = make_trial(SHEETS["hw1"][0], "practice", "6510001").expected
     assert share("hw1", [0, 0, *right]) == 1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from perceptron_nb.homework.marking.runner import as_arguments
@@ -45,9 +46,18 @@ def judged_steps(
 ) -> list[tuple[Step, bool]]:
     """In the order of the working, each with whether it is right. A lone result goes number by number."""
     given = (numbers + [math.nan] * len(expected))[: len(expected)]
-    one_by_one = [Step([place], [right]) for place, right in enumerate(expected)]
-    steps = table.steps(given, *as_arguments(case)) if table.steps else one_by_one
-    return [(step, agree([given[place] for place in step.places], step.right)) for step in steps]
+    if not table.steps:
+        return [(Step([i], [right]), agree([given[i]], [right])) for i, right in enumerate(expected)]
+    own_steps, true_steps = (table.steps(trace, *as_arguments(case)) for trace in (given, expected))
+    judged, width = [], len(table.columns)
+    for own, true in zip(own_steps, true_steps, strict=True):
+        values = [given[place] for place in own.places]
+        if not agree(values, own.right) and agree(values, true.right):  # after a slip in copying
+            above = [given[place - width] for place in own.places if place >= width]
+            judged.append((replace(true, moves=true.moves and values != above), True))
+        else:
+            judged.append((own, agree(values, own.right)))
+    return judged
 
 
 def row_steps(

@@ -55,7 +55,10 @@ def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
         )
     verdicts = [item for entry in entries for item in entry.student.current.result.verdicts.items()]
     counts = Counter((name, v.hint) for name, v in verdicts if v.hint and not v.undecided)
-    slips = [[count, name, html(hint, name=name)] for (name, hint), count in counts.most_common(15)]
+    slips = [
+        [count, name, html("grade.unusual" if hint == "hw.wrong" else hint, name=name)]
+        for (name, hint), count in counts.most_common(15)
+    ]
     yield section("misconceptions", grid("students question meaning", slips))
     to_read = [e for e in entries if e.student.written or e.student.attachments or e.student.earlier_written]
     answers = (part for entry in to_read for part in _written(entry, links[entry.student]))
@@ -93,7 +96,7 @@ def _attention(key: Key, entry: Entry, link: Markup, roster: Roster) -> Iterator
         "regraded": list(entry.regraded),
     }
     rows = [
-        Markup("<li><b>{}</b> {} <code>{}</code></li>").format(
+        Markup("<li><b>{}</b> {}<br><code>{}</code></li>").format(
             flag, say(f"status.{flag}"), ", ".join(particulars.get(flag, ()))
         )
         for flag in entry.flags

@@ -22,7 +22,7 @@ body {{font: 17px/1.6 Sarabun, "Leelawadee UI", sans-serif; max-width: 56em; mar
 html {{padding: 1em}} table {{border-collapse: collapse}}
 th, td {{border: 1px solid #aaa; padding: 2px 10px; text-align: left}}
 th {{background: #f2f2f2; font-weight: normal}} code, pre, blockquote {{overflow-wrap: anywhere}}
-pre, blockquote {{white-space: pre-wrap; background: #f2f2f2; margin: 0; padding: 6px 10px}}
+pre, blockquote {{white-space: pre-wrap; background: #f2f2f2; margin: 0.3em 0; padding: 6px 10px}}
 table {{margin: 0.6em 0}} h3 {{margin-bottom: 0}}
 </style><h1>{title}</h1>
 {body}</html>
