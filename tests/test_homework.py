@@ -194,7 +194,7 @@ def test_a_trace_of_zeros_earns_nothing_and_a_right_one_all(homework):
     for student in map(str, range(10)):
         (right,) = make_trial(SHEETS[homework][0], "practice", student).expected
         assert (share(homework, right, student), share(homework, 0 * np.array(right), student)) == (1, 0)
-        assert share(homework, right[:-1], student) == 0
+        assert share(homework, right[:-1], student) < 1
         assert share(homework, right * 2, student) < 1
 
 
@@ -211,7 +211,8 @@ def test_a_miscopied_row_costs_once_and_the_last_row_repeated_earns_nothing():
 def test_a_start_row_is_accepted_and_a_short_trace_earns_its_part():
     (right,) = make_trial(SHEETS["hw1"][0], "practice", "6510001").expected
     assert share("hw1", [0, 0, *right]) == 1
-    assert 0 < share("hw1", right[:-2]) < 1
+    assert 0 < share("hw1", right[:-2]) == share("hw1", [*right[:-2], 9]) < 1
+    assert "Your answer" in repr(checked(f"trace = [{right[:2]}, ...]", "trace"))
 
 
 def test_later_steps_follow_on_from_the_students_own_numbers():

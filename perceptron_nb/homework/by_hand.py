@@ -31,8 +31,8 @@ def _wrong(trial: Trial, table: Table, numbers: Numbers) -> Verdict:
 
 def _part(table: Table, case: Sequence[Any], numbers: Numbers, expected: Numbers) -> float:
     """The marks are shared among the steps that change something, or should have."""
-    extra_rows, ragged = divmod(len(numbers) - len(expected), len(table.columns))
-    if not table.steps or ragged or not any(numbers):
+    extra_rows = math.ceil((len(numbers) - len(expected)) / len(table.columns))
+    if not table.steps or not any(numbers):
         return 0
     steps = judged_steps(table, case, numbers, expected)
     earned = sum(right and step.moves for step, right in steps)

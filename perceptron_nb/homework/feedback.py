@@ -57,7 +57,7 @@ def _trace(table: Table, verdict: Verdict, reveal: bool) -> list[Markup]:
         return []
     headings, width = table.rows(*verdict.arguments), len(table.columns)
     actual, expected = verdict.actual[:MOST_SHOWN], verdict.expected
-    steps = judged_steps(table, verdict.arguments, actual, expected) if len(actual) % width == 0 else []
+    steps = judged_steps(table, verdict.arguments, actual, expected)
     wrong = [step.places for step, right in steps if not right and step.places[0] < len(actual)]
     sentences = []
     if len(actual) != len(expected):

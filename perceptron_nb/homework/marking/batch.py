@@ -162,6 +162,8 @@ def _text(page: bytes) -> str:
 
 def _file_error(error: OSError, out: Path) -> InputError:
     path = error.filename2 or error.filename or out
+    if str(path).endswith(".part"):
+        path = Path(path).parent
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return InputError("grade.disk_full", path=path)
     if isinstance(error, PermissionError) and Path(path).name == SHEET:

@@ -68,7 +68,9 @@ class _Editor:
                 self._type(column, _restored(cell, before))
             elif column == "status" and column in self.before:
                 self._settle(before if self.row.get(STAMP) else "", cell)
-            elif column in ("file", OTHER_FILES) and cell and not (column == "file" and self._choose(cell)):
+            elif column in ("file", OTHER_FILES) and cell and self.row.get(STAMP):
+                if column == "file" and self._choose(cell):
+                    continue
                 self._note(_restored(cell, before).replace(before, "").strip())
         if self.changed.keys() & {*self.columns.points, self.columns.named("comment")}:
             self._confirm([self.columns.named("comment"), self.columns.named("adjustment")])
@@ -93,9 +95,12 @@ class _Editor:
             return
         if entry.cells[column]:
             self._note(f"{column}: {entry.cells[column]}")
-        for name in entry.blanks:
+        # It was typed about the version that the row showed, which a later one may have replaced.
+        replaced = entry.student.current.digest != self.hand_ins[0].digest and self.before.get("total")
+        marks = read_marks(self.row, self.columns) if replaced else entry.marks
+        for name in () if replaced else entry.blanks:
             self._type(name, "0")
-        self._type(column, f"{value - sum(filter(None, entry.marks.values())):g}")
+        self._type(column, f"{value - sum(filter(None, marks.values())):g}")
 
     def _take_back(self, column: str, cell: str) -> None:
         """A cell is back as it once was. That is a change of mind, or else an old copy saved over a new."""
@@ -122,11 +127,10 @@ class _Editor:
 
     def _choose(self, file: str) -> bool:
         """Another of the student's files, named in `file`, becomes the one that counts."""
-        version = self.hand_ins[0].sender.version  # Teams itself says which is the later
-        others = (h for h in self.hand_ins[1:] if h.result.usable and h.sender.version == version)
+        others = (hand_in for hand_in in self.hand_ins[1:] if hand_in.result.usable)
         chosen = next((hand_in for hand_in in others if same(file, hand_in.file)), None)
         if chosen:
-            chosen.arrived = self.run
+            chosen.chosen = self.run
             chosen.settled.append("several_files")
         return bool(chosen)
 

@@ -143,7 +143,7 @@ class Entry:
             if (note := replaced(hand_in)) or (hand_in.digest and hand_in.digest not in seen):
                 listed.append(f"{hand_in.file} ({note})" if note else hand_in.file)
             seen.add(hand_in.digest)
-        return " | ".join(listed)
+        return " | ".join(dict.fromkeys(listed))
 
 
 def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:

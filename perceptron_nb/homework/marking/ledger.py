@@ -39,6 +39,7 @@ class HandIn:
     modified: float = 0
     first_run: int = 0  # that had its content
     arrived: int = 0  # the last run in which its content came anew
+    chosen: int = 0  # the run in which the teacher made it the one that counts
     runs: list[int] = field(default_factory=list)  # all that had the file
     typed: dict[str, Typed] = field(default_factory=dict)  # by column
     settled: list[str] = field(default_factory=list)  # the flags that the teacher took away

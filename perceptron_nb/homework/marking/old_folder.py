@@ -34,13 +34,15 @@ def read_old_folder(out: Path, key: Key, sheet: Sequence[Row]) -> Ledger:
         marked = row.pop("digest")
         later = [digest for digest in versions if digest != marked] if "changed_since" in str(listed) else []
         run = 1 if listed == ["file_gone"] else 2
-        ledger.latest.append(name)
+        ledger.latest.append(f"file {name}")
         cells = {column: value for column, value in row.items() if column != "status"}
         answers = {EXPLANATION: text_digest(_result(versions.get(marked), row, key).explanation or "")}
-        ledger.shown[name] = Shown([len(ledger.hand_ins)], cells, marked, answers)
+        ledger.shown[f"file {name}"] = Shown([len(ledger.hand_ins)], cells, marked, answers)
         for digest, when in [(marked, 1), (later[-1], 2)] if later else [(marked, run)]:
             result = _result(versions.get(digest), row, key)
-            ledger.hand_ins.append(HandIn(file, digest or "-", result, Sender(), 0, when, when, [when]))
+            ledger.hand_ins.append(
+                HandIn(file, digest or "-", result, first_run=when, arrived=when, runs=[when])
+            )
     senders = find_senders([(hand_in.file, hand_in.result) for hand_in in ledger.hand_ins])
     for hand_in in ledger.hand_ins:
         hand_in.sender = senders.get(hand_in.file, Sender())

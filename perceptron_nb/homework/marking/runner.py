@@ -111,6 +111,8 @@ class Namespace:
 
     def value(self, name: str) -> Report:
         value = self.names.get(name)
+        if isinstance(value, list):  # an unfinished trace may end in the handout's dots
+            value = [row for row in value if row is not ...]
         empty = value is None or (isinstance(value, list) and not value)
         return {"problem": "blank"} if empty else self.report(lambda: value)
 

@@ -10,20 +10,21 @@ from dataclasses import dataclass
 
 from perceptron_nb.homework.marking.gradebook import Entry, entries_of
 from perceptron_nb.homework.marking.ledger import Ledger, Shown
-from perceptron_nb.homework.marking.sheet import STAMP, Columns, Row, same, spellings
+from perceptron_nb.homework.marking.sheet import OTHER_FILES, STAMP, Columns, Row, same, spellings
 from perceptron_nb.homework.marking.students import digest
 
+_WORD = "row-"  # so that no spreadsheet takes a stamp for a number
 _VOTES = {STAMP: 4, "file": 3, "student_id": 2}  # a file and an ID that agree outvote a stamp
 
 
 def as_shown(ledger: Ledger, entries: Sequence[Entry]) -> dict[str, Shown]:
-    """By stamp, in order. A stamp starts with a word, so that no spreadsheet takes it for a number."""
+    """By stamp, in order."""
     places, shown = {hand_in: i for i, hand_in in enumerate(ledger.hand_ins)}, {}
     for entry in entries:
         student = entry.student
         row = Shown([places[h] for h in student.hand_ins], dict(entry.row), student.files, student.answers)
         row.doubtful = [places[hand_in] for hand_in in student.alternatives]
-        shown[f"row-{digest(row)}"] = row
+        shown[_WORD + digest(row)] = row
     return shown
 
 
@@ -40,7 +41,10 @@ class Match:
 
 def match_rows(ledger: Ledger, columns: Columns, rows: Sequence[Row]) -> Iterator[Match]:
     """With no stamp, a row is matched to the last sheet. With no ledger, to what would be written now."""
-    last = _index([ledger.shown[stamp] for stamp in ledger.latest])
+    stamps = ledger.latest
+    if rows and not {STAMP, OTHER_FILES} & rows[0].keys():  # a sheet in format 1 may still be open too
+        stamps = [name for name in ledger.shown if not name.startswith(_WORD)] or stamps
+    last = _index([ledger.shown[stamp] for stamp in stamps])
     fresh = None
     for row in rows:
         keys = [(column, _key(row.get(column, ""))) for column in ("file", "student_id")]

@@ -99,17 +99,18 @@ class Student:
     @cached_property
     def alternatives(self) -> list[HandIn]:
         """Other work that may be the one to mark, or may be someone else's."""
+        others = [h for h in self.hand_ins if h.digest != self.current.digest and _attempted(h)]
+        return [h for h in others if _work(h) != _work(self.current) and self._in_doubt(h)]
+
+    def _in_doubt(self, other: HandIn) -> bool:
         current = self.current
-        others = [h for h in self.hand_ins if h.digest != current.digest and _attempted(h)]
-        return [
-            other
-            for other in others
-            if _work(other) != _work(current)
-            and (
-                self._unordered(other)
-                or (self.guessed and (self._apart(other) or {*other.runs} & {*current.runs}))
-            )
-        ]
+        numbered = _order(other)[:2] != _order(current)[:2]
+        # As when an older download is graded after a newer one.
+        seems_later = other.first_run > current.first_run or other.modified > current.modified + 60
+        came_together = bool({*other.runs} & {*current.runs})
+        if self._unordered(other) or (seems_later and not numbered and not came_together):
+            return True
+        return self.guessed and (self._apart(other) or came_together)
 
     @property
     def may_be_two(self) -> bool:
@@ -123,7 +124,8 @@ class Student:
         )
 
     def _apart(self, other: HandIn) -> bool:
-        return bool(other.sender.lms) or place(other.file)[1] != place(self.current.file)[1]
+        (folder, name), (own_folder, own_name) = place(other.file), place(self.current.file)
+        return bool(other.sender.lms or name != own_name or (folder and own_folder and folder != own_folder))
 
     @property
     def flags(self) -> list[str]:
@@ -145,17 +147,31 @@ def find_students(ledger: Ledger) -> list[Student]:
         groups[party.id or party].append(party)
     students = []
     for parties in groups.values():
-        hand_ins = sorted((h for party in parties for h in party.hand_ins), key=_rank, reverse=True)
+        hand_ins = _in_order([hand_in for party in parties for hand_in in party.hand_ins])
         party = next(party for party in parties if hand_ins[0] in party.hand_ins)
         students.append(Student(party.id, ledger.roster.names.get(party.id, ""), hand_ins, party))
     return sorted(students, key=lambda student: (not student.id, student.id, student.current.file))
 
 
+def _in_order(hand_ins: list[HandIn]) -> list[HandIn]:
+    """The teacher's choice comes first, until a new version arrives."""
+    chosen = max(hand_ins, key=lambda hand_in: hand_in.chosen)
+    holds = chosen.chosen >= max(hand_in.first_run for hand_in in hand_ins) and chosen.chosen > 0
+    # An LMS's numbers say nothing of a file that came another way, as by email.
+    numbers = (
+        len({hand_in.sender.lms for hand_in in hand_ins if hand_in.result.usable and hand_in.digest}) == 1
+    )
+    return sorted(
+        hand_ins, key=lambda h: (holds and h.digest == chosen.digest, _rank(h, numbers)), reverse=True
+    )
+
+
 def _order(hand_in: HandIn) -> tuple[int, ...]:
-    return hand_in.sender.version, hand_in.arrived, hand_in.first_run
+    """Teams and Canvas number the versions. Otherwise, the later to be graded is the later."""
+    return hand_in.sender.version, hand_in.sender.upload, hand_in.arrived, hand_in.first_run
 
 
-def _rank(hand_in: HandIn) -> tuple[object, ...]:
+def _rank(hand_in: HandIn, numbers: bool) -> tuple[object, ...]:
     """The latest notebook for this homework counts."""
     copy = re.search(r"\((\d{1,3})\)[^/]*$", hand_in.file)
     is_file, status = bool(hand_in.digest), hand_in.result.status
@@ -163,10 +179,16 @@ def _rank(hand_in: HandIn) -> tuple[object, ...]:
     hints = (
         "wrong_class" not in status,
         _attempted(hand_in),
-        hand_in.sender.upload,
         int(copy[1]) if copy else 0,
     )
-    return *kind, *_order(hand_in), hand_in.runs[-1:], *hints, hand_in.modified, hand_in.file
+    return (
+        *kind,
+        _order(hand_in) if numbers else _order(hand_in)[2:],
+        hand_in.runs[-1:],
+        *hints,
+        hand_in.modified,
+        hand_in.file,
+    )
 
 
 def _attempted(hand_in: HandIn) -> bool:

@@ -100,7 +100,8 @@ def _opened(file: Submission) -> list[Submission]:
 
     try:
         return [
-            replace(m, file=f"{file.file}/{m.file}", open=partial(again, i)) for i, m in enumerate(inside())
+            replace(m, file=f"{file.file}/{m.file}", modified=file.modified, open=partial(again, i))
+            for i, m in enumerate(inside())
         ] or [file]
     except (InputError, *UNREADABLE):
         return [file]

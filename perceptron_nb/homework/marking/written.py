@@ -18,7 +18,7 @@ _ANSWER = re.compile(rf"(?m)^\s*{EXPLANATION}\s*\+?=")
 _QUOTES = re.compile(
     rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:[rf]*("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}"""
 )
-_CHECK = re.compile(r"""(?m)^hw\.check\(["']\w+["']\)""")
+_CHECK = re.compile(r"""(?m)^hw\.check\(["'][A-Za-z_]\w*["']\)""")
 _OWN_CHECK = re.compile(r'hw\.check\("\w+", examples=[^#]*')
 _STRINGS = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"[^"\n]*"|'[^'\n]*\''''
 _PROSE = re.compile(rf"{_STRINGS}|#.*")
@@ -40,7 +40,7 @@ def written_answer(cells: Sequence[Cell], key: Key) -> str:
         elif answers:
             found.append(_QUOTES.sub("", _CHECK.sub("", cell.text)))
         elif not _OWN_CHECK.fullmatch(cell.text):
-            (found if asked else elsewhere).extend(_prose(cell.text))
+            (found if asked else elsewhere).extend(_prose(cell.text, asked))
     text = _joined(found) or _joined(elsewhere)
     return text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + " …"
 
@@ -61,7 +61,7 @@ def _added(text: str, given: frozenset[str]) -> Iterator[str]:
             yield plain.removeprefix(opening) if opening else line
 
 
-def _prose(code: str) -> list[str]:
+def _prose(code: str, asked: bool) -> list[str]:
     """A code cell's comments and sentences, or all of it if it may be words that Python cannot read."""
     if any(statement.syntax_error and not statement.binds for statement in read_statements([code])):
         return [code]
@@ -69,7 +69,9 @@ def _prose(code: str) -> list[str]:
         "[ก-ฮ]", code
     ):  # to Python, Thai is one long name
         return [code]
-    return [text for text in _PROSE.findall(code) if re.search(r"\w\W*\s\W*\w|[ก-ฮ]", text)]
+    # Above the question, a string of one word is only part of the code.
+    wanted = r"\w" if asked else r"^#.*\w|\w\W*\s\W*\w|[ก-ฮ]"
+    return [text for text in _PROSE.findall(_CHECK.sub("", code)) if re.search(wanted, text)]
 
 
 @cache
