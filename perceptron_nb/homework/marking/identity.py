@@ -186,7 +186,7 @@ def _attach_printouts(parties: Sequence[Party]) -> None:
     for party in parties:
         first = party.hand_ins[0]
         if not party.id and not party.sender.lms and "not_a_notebook" in first.result.status:
-            party.id = _one_of(at[place(first.file)]) if len(at[place(first.file)]) == 1 else ""
+            party.id = min(owners) if len(owners := at[place(first.file)]) == 1 else ""
             party.sure = Sure.PATH if party.id else Sure.NOTHING
 
 

@@ -10,6 +10,7 @@ from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.verdict import Outcome, read_outcome
 
 SECONDS = 300  # for a whole notebook
+COSTLY = ("timeout", "lost", "memory")  # problems that take too long to meet twice
 
 
 class Kernel:
@@ -30,7 +31,7 @@ class Kernel:
         if statement in self._dropped:
             return self._dropped[statement]
         outcome = self._ask({"run": statement.source})[0]
-        if outcome.problem in ("timeout", "lost", "memory"):
+        if outcome.problem in COSTLY:
             self._dropped[statement] = outcome
         else:
             self._history.append(statement)

@@ -12,7 +12,7 @@ from typing import Any
 from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.functions import failures, judge_function, judge_more
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.kernel import Kernel
+from perceptron_nb.homework.marking.kernel import COSTLY, Kernel
 from perceptron_nb.homework.marking.sandbox import Failure, Sandbox
 from perceptron_nb.homework.marking.statements import Statement, reached
 from perceptron_nb.homework.question import Trial
@@ -29,7 +29,7 @@ def replay(
     statements: Sequence[Statement], trials: Mapping[str, Trial], key: Key, sandbox: Sandbox
 ) -> dict[str, Verdict]:
     """A verdict for each trial, leaving out those that the grader failed to reach."""
-    verdicts = {}
+    finished = set()
     with closing(Kernel(sandbox)) as kernel:
         player = _Player(statements, trials, key, kernel)
         with suppress(Failure):
@@ -38,8 +38,8 @@ def replay(
             for name in trials:
                 if not player.best(name).right and not player.best(name).unanswered:
                     player.play([name], helped=True)
-                verdicts[name] = player.best(name)
-    return {name: player.best(name) for name in trials if name in verdicts or player.best(name).right}
+                finished.add(name)
+    return {name: player.best(name) for name in trials if name in finished or player.best(name).right}
 
 
 class _Player:
@@ -137,7 +137,7 @@ class _Player:
             return self.endless[state]
         stand_ins = StandIns({helper: self.key.practice[helper] for helper in helpers})
         verdict = stand_ins.noted_in(self._judge(trial, stand_ins))
-        if verdict.hint in ("hw.timeout", "hw.lost", "hw.memory"):
+        if str(verdict.hint).removeprefix("hw.") in COSTLY:
             self.endless[state] = verdict
         return verdict
 

@@ -1,7 +1,7 @@
 """The only place where a student's answers run: imported by `hw.check`, and started as a script by `grade`.
 
 As a script it imports nothing of the library. It reads a request from each line of standard input, and
-answers with a line of plain data. It is given inputs, and never their right results.
+answers with a line of plain data. It is never given the right results of the answer that it is trying.
 """
 
 import builtins

@@ -104,7 +104,7 @@ class Student:
 
     def _in_doubt(self, other: HandIn) -> bool:
         current = self.current
-        numbered = _order(other)[:2] != _order(current)[:2]
+        numbered = _numbers(other) != _numbers(current)
         # As when an older download is graded after a newer one.
         seems_later = other.first_run > current.first_run or other.modified > current.modified + 60
         came_together = bool({*other.runs} & {*current.runs})
@@ -166,9 +166,18 @@ def _in_order(hand_ins: list[HandIn]) -> list[HandIn]:
     )
 
 
+def _numbers(hand_in: HandIn) -> tuple[int, int]:
+    """Teams and Canvas number the versions."""
+    return hand_in.sender.version, hand_in.sender.upload
+
+
+def _arrival(hand_in: HandIn) -> tuple[int, int]:
+    """Otherwise, the later to be graded is the later."""
+    return hand_in.arrived, hand_in.first_run
+
+
 def _order(hand_in: HandIn) -> tuple[int, ...]:
-    """Teams and Canvas number the versions. Otherwise, the later to be graded is the later."""
-    return hand_in.sender.version, hand_in.sender.upload, hand_in.arrived, hand_in.first_run
+    return *_numbers(hand_in), *_arrival(hand_in)
 
 
 def _rank(hand_in: HandIn, numbers: bool) -> tuple[object, ...]:
@@ -183,7 +192,7 @@ def _rank(hand_in: HandIn, numbers: bool) -> tuple[object, ...]:
     )
     return (
         *kind,
-        _order(hand_in) if numbers else _order(hand_in)[2:],
+        _order(hand_in) if numbers else _arrival(hand_in),
         hand_in.runs[-1:],
         *hints,
         hand_in.modified,
