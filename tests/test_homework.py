@@ -23,7 +23,7 @@ from perceptron_nb.homework.question import make_trial, student_id
 from perceptron_nb.homework.sheets import SHEETS
 from perceptron_nb.homework.verdict import Outcome, read_outcome
 from tests.conftest import FULL, ROOT
-from tests.students import TIE, TRAIN, handed_in, solved
+from tests.students import HELPERS, SOLUTIONS, TIE, TRAIN, handed_in, solved
 
 DIGESTS = {
     "hw1": "cae14d85",
@@ -120,6 +120,15 @@ def test_the_check_says_when_only_an_earlier_answer_is_at_fault():
     reply = checked(calling, "train")
     assert (reply.hint, "calls predict" in repr(reply)) == ("hw.earlier", True)
     assert checked(calling.replace("w + t", "w - t"), "train").hint == "watch.wrong_sign"
+
+
+def test_listing_a_large_trees_fragments_is_no_endless_loop():
+    tree = {"label": "x", "children": []}
+    for children in (1, 3, 3, 2):
+        tree = {"label": "A", "children": [tree] * children}
+    exec(f"{HELPERS}\ndef fragments(tree):\n    return len(grown(tree))", names := {"np": np})
+    assert Namespace(names).calls("fragments", [[tree]], {})[0].get("numbers") == [730**2]
+    assert checked(f"{HELPERS}\n{SOLUTIONS['hw10']['delta']}", "delta", "hw10", "e74088d1").hint is None
 
 
 def test_the_check_tells_of_an_empty_explanation():

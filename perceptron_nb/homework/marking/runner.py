@@ -24,6 +24,7 @@ import numpy as np
 
 # An endless loop is known by the lines that it runs, which is the same count on a slow machine as on a fast.
 MOST_LINES = 2_000_000
+LINES_BY_SIZE = 20  # times the square of an input's length: a large tree has a million fragments to list
 STAND_IN_LINES = 50  # what a call to a stand-in counts as
 MOST_NUMBERS = 500
 LIMITS = {"AS": 2**31, "CPU": 600, "FSIZE": 2**20, "NOFILE": 64, "CORE": 0, "NPROC": 0}
@@ -94,7 +95,7 @@ class Namespace:
 
     def __init__(self, names: dict[str, Any]) -> None:
         self.names = names
-        self._lines = 0
+        self._lines_left = 0
 
     def run(self, source: str) -> Report:
         """Run one statement. The report also lists the names that it bound to new objects."""
@@ -144,14 +145,15 @@ class Namespace:
         return reports
 
     def _call(self, function: Callable[..., Any], case: Sequence[Any]) -> Report:
-        report = self.report(partial(function, *as_arguments(case)))
+        lines = max(MOST_LINES, LINES_BY_SIZE * len(str(case)) ** 2)
+        report = self.report(partial(function, *as_arguments(case)), lines)
         # Whole numbers may rightly be added to an integer w, or be used to index and count.
         if any(sign in report.get("detail", "") for sign in ("UFunc", "indices", "integer", "Cannot cast")):
-            report = {**self.report(partial(function, *as_arguments(case, int))), "whole": True}
+            report = {**self.report(partial(function, *as_arguments(case, int)), lines), "whole": True}
         return {**report, "yields": inspect.isgeneratorfunction(function)}
 
-    def report(self, get: Callable[[], Any]) -> Report:
-        _Inert.used, self._lines = False, 0
+    def report(self, get: Callable[[], Any], lines: int = MOST_LINES) -> Report:
+        _Inert.used, self._lines_left = False, lines
         tracer = sys.gettrace()
         try:
             sys.settrace(self._enter)
@@ -173,8 +175,8 @@ class Namespace:
         return self._line
 
     def count(self, lines: int) -> None:
-        self._lines += lines
-        if self._lines > MOST_LINES:
+        self._lines_left -= lines
+        if self._lines_left < 0:
             raise _Endless
 
     def _problem(self, error: BaseException) -> Report:
