@@ -97,6 +97,10 @@ class Judge:
         """What still fails, if it is too soon to stop."""
         return Hint("watch.no_steps") if last.k == 0 else None
 
+    def longest_run(self) -> int:
+        """In steps. It tells a slow loop from an endless one."""
+        return self.most_steps
+
     def slips(self) -> Iterable[Suspect]:
         """The usual mistakes, the likelier first."""
         return ()

@@ -26,6 +26,7 @@ BUDGET = 40_000  # steps, for all the slips together: about a second
 LONG = 400  # steps: if a loop is right for so many, its slip is first looked for on small data
 MOST_CAUSES = 3  # if more would leave a value stuck, none is named
 MOST_VARIANTS = 2  # that are tried with every slip
+PATIENCE = 20.0  # seconds, for a loop that is right but slow
 
 
 class Account(NamedTuple):
@@ -43,6 +44,22 @@ class Suspicion(NamedTuple):
 
 
 def verdict_of(recording: Recording) -> Verdict:
+    verdict = _verdict(recording)
+    if _is_only_slow(recording, verdict):
+        recording.repeat(PATIENCE)
+        return _verdict(recording)
+    return verdict
+
+
+def _is_only_slow(recording: Recording, verdict: Verdict) -> bool:
+    """It ran out of time, right so far, and at a pace that would soon have ended the run."""
+    if verdict.kind != "failed" or not recording.problem or recording.problem.key != "watch.endless":
+        return False
+    share_done = verdict.walk.last.k / verdict.walk.judge.longest_run()
+    return bool(verdict.walk.unfinished) and share_done * PATIENCE > 1.5 * recording.seconds
+
+
+def _verdict(recording: Recording) -> Verdict:
     with np.errstate(all="ignore"):
         inquiry = _Inquiry(recording)
         return (
@@ -181,7 +198,7 @@ class _Inquiry:
     @cached_property
     def causes_on_small_data(self) -> set[str] | None:
         trials = [self.recording.on(data, most=LONG + 1) for data in self.judge.small_data()]
-        verdicts = [verdict_of(trial) for trial in trials if not trial.problem]
+        verdicts = [_verdict(trial) for trial in trials if not trial.problem]
         return {str(cause) for verdict in verdicts for cause in verdict.causes} if verdicts else None
 
     def _is_suspected(self, cause: Words) -> bool:

@@ -29,8 +29,17 @@ class Recording:
         seconds: float = SECONDS,
     ) -> None:
         self.call = call
-        self.values: list[Floats] = []
         self._luck = _luck()
+        self._record(arguments, most, seconds)
+
+    def repeat(self, seconds: float) -> None:
+        """Record the same run afresh, with more time."""
+        with self.as_before():
+            self._record(None, None, seconds)
+
+    def _record(self, arguments: Sequence[Any] | None, most: int | None, seconds: float) -> None:
+        call = self.call
+        self.values: list[Floats] = []
         started = []
 
         def work() -> None:

@@ -37,8 +37,8 @@ def watch(
     """A widget that plays your own code, and shows where it first goes wrong, and why.
 
     `data` and `options` are the arguments of `rule`. Your function gets the data, and the options that it
-    names. It must `yield` after each step: for a perceptron, `w` or `w, b`. It is stopped after 3 seconds.
-    docs/watch.md says what to yield for each rule.
+    names. It must `yield` after each step: for a perceptron, `w` or `w, b`. It is stopped after 3 seconds,
+    unless it is right so far and nearly done. docs/watch.md says what to yield for each rule.
 
     >>> def mine(X, y):
     ...     w = 0 * X[0]

@@ -9,6 +9,7 @@ import pytest
 
 import perceptron_nb as pn
 from perceptron_nb.watcher.call import Call
+from perceptron_nb.watcher.inquiry import verdict_of
 from perceptron_nb.watcher.record import Recording
 from tests.watcher.judging import judged, marked
 
@@ -204,6 +205,20 @@ def test_an_endless_loop_is_stopped(function, capsys):
     recording = Recording(Call(function, pn.perceptron, (X, Y), {}), seconds=0.2)
     assert (recording.problem.key, threading.active_count()) == ("watch.endless", threads)
     assert recording.line and len(capsys.readouterr().out) < 6000
+
+
+def test_a_right_loop_that_is_only_slow_gets_more_time():
+    xor, starts = pn.gate("xor"), []
+
+    def slow(X, y, max_epochs):
+        starts.append(1)
+        for step, state in enumerate(pn.perceptron(X, y, max_epochs=max_epochs)[1:]):
+            while len(starts) == 1 and step == 15:  # the first run gets no further
+                pass
+            yield state.w
+
+    call = Call(slow, pn.perceptron, (xor.X, xor.y), {"max_epochs": 5})
+    assert verdict_of(Recording(call, seconds=0.5)).kind == "right" and len(starts) == 2
 
 
 def once_an_epoch(function):

@@ -156,6 +156,9 @@ class VisitJudge(Judge):
         row = self.rows[state.before.k % len(self.rows)]
         return state.memory.mistake and all(other.memory.mistake for other in self._after(state.before, row))
 
+    def longest_run(self) -> int:
+        return min(self.most_steps, self.max_epochs * self.n)
+
     def unfinished(self, last: State) -> Words | None:
         if not (due := self.overdue(last)):
             return None
@@ -171,7 +174,7 @@ class VisitJudge(Judge):
         count = len(values)
         whole_epochs = count > 0 and count % self.n == 0
         likely = self._likely_paces(values)
-        most_steps = self.most_steps if self.limited else min(self.most_steps, self.max_epochs * self.n)
+        most_steps = self.most_steps if self.limited else self.longest_run()
         for layout in self.layouts(values):
             layout = layout.but(yields=count, most_steps=most_steps)
             if whole_epochs:  # of visits, so there is probably no start before them
