@@ -142,10 +142,15 @@ def _grade(options: argparse.Namespace) -> int:
         if live or done == total or done % 20 == 0:
             print(f"{done}/{total}", end="\r" if live and done < total else "\n", file=sys.stderr)
 
+    def fetching(folder: Path) -> None:
+        _tell(options, "grade.fetching", folder=folder)
+
     isolated = not options.unsafe_no_sandbox
     try:
         with speaking(options.lang or "th"):
-            entries = grade(options.submissions, options.key, options.out, options.roster, isolated, progress)
+            entries = grade(
+                options.submissions, options.key, options.out, options.roster, isolated, progress, fetching
+            )
     except KeyboardInterrupt:
         _tell(options, "grade.interrupted")
         return 130

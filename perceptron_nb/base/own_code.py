@@ -1,6 +1,7 @@
 """Reading a student's function: what it calls, and what is still blank."""
 
 import ast
+import dis
 import inspect
 import textwrap
 from collections.abc import Iterator
@@ -27,6 +28,26 @@ def names_in(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from names_in(inner)
+
+
+def packages_used(answer: Any) -> set[str]:
+    """Those that its own functions import, or take something from."""
+    packages = set()
+    for function in functions_reached(answer):
+        for name in names_in(function.__code__):
+            value = function.__globals__.get(name)
+            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+            if isinstance(home, str) and home != function.__globals__.get("__name__"):
+                packages.add(home)
+        packages.update(_imported_in(function.__code__))
+    return {package.partition(".")[0] for package in packages}
+
+
+def _imported_in(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _imported_in(inner)
 
 
 def first_blank(answer: Any) -> Line | None:

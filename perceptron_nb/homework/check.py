@@ -1,6 +1,7 @@
 """The student's side: their own numbers, and a check that answers at once."""
 
 import inspect
+import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,11 +18,11 @@ from perceptron_nb import topics
 from perceptron_nb.base.attempt import attempt
 from perceptron_nb.base.checks import check_choice
 from perceptron_nb.base.messages import html
-from perceptron_nb.base.own_code import functions_reached, names_in
+from perceptron_nb.base.own_code import functions_reached, names_in, packages_used
 from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.feedback import explain, written
 from perceptron_nb.homework.functions import judge_function, judge_more
-from perceptron_nb.homework.marking.runner import Namespace, Report
+from perceptron_nb.homework.marking.runner import DISPLAY_PACKAGES, Namespace, Report
 from perceptron_nb.homework.packing import unpack
 from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
 from perceptron_nb.homework.stand_in import StandIns
@@ -87,7 +88,7 @@ class Homework:
             if verdict.right and verdict.helpers:
                 return Reply(html("hw.earlier", name=name, helpers=", ".join(verdict.helpers)), "hw.earlier")
         _draw(trial, verdict)
-        return Reply(explain(trial.question, verdict), verdict.hint)
+        return Reply(explain(trial.question, verdict) + _about_packages(names.get(name)), verdict.hint)
 
     def _trial(self, name: str) -> Trial | None:
         question = self._questions[name]
@@ -164,6 +165,13 @@ def _rare_fault(name: str, examples: Sequence[Example], ask: Ask) -> Verdict:
             if not verdict.right or time.monotonic() > deadline:
                 return verdict
     return Verdict()
+
+
+def _about_packages(answer: Callable[..., Any] | None) -> Markup:
+    """The teacher's grader may have only Python's own modules and NumPy."""
+    always_there = {*sys.stdlib_module_names, *DISPLAY_PACKAGES, "numpy", "perceptron_nb"}
+    others = sorted(packages_used(answer) - always_there)
+    return html("hw.other_packages", names=", ".join(others)) if others else Markup()
 
 
 def _uses_library(answer: Callable[..., Any] | None) -> bool:

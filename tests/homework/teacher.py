@@ -2,14 +2,16 @@
 
 import csv
 import io
+import os
 import shutil
 import zipfile
 
 from perceptron_nb.homework.marking import batch
 from perceptron_nb.homework.sheets import SHEETS
 
-# With no sandbox, the tests' own harmless notebooks run without one.
-SANDBOXED = bool(shutil.which("bwrap"))
+# Without bubblewrap, the tests' own harmless notebooks run with no sandbox, as Pyodide takes a second to start.
+# test_sandbox.py tries it even so, and PERCEPTRON_NB_SANDBOX=pyodide puts every test in it.
+SANDBOXED = bool(shutil.which("bwrap") or os.environ.get("PERCEPTRON_NB_SANDBOX"))
 FULL_MARKS = ["2", "1", "1", "2", "2"]
 
 

@@ -13,8 +13,9 @@ import perceptron_nb as pn
 from perceptron_nb.cli import main
 from perceptron_nb.homework.assign import assign
 from perceptron_nb.homework.key import read_key
-from perceptron_nb.homework.marking import batch, sandbox
+from perceptron_nb.homework.marking import batch
 from perceptron_nb.homework.marking.notebook import Notebook
+from perceptron_nb.homework.marking.sandbox import pyodide, session
 from perceptron_nb.homework.marking.written import written_answer
 from perceptron_nb.homework.sheets import SHEETS
 from tests.conftest import ROOT
@@ -88,7 +89,7 @@ def test_a_grader_failure_is_blank_and_a_second_run_resumes(week, monkeypatch):
     def flaky(content, *rest):
         marked.append(content)
         if content == (week / "in/0.ipynb").read_bytes() and failing:
-            raise sandbox.Failure
+            raise session.Failure
         return mark(content, *rest)
 
     def interrupt(done, total):
@@ -149,23 +150,18 @@ def test_a_sheet_that_cannot_be_read_is_left_alone(week):
 
 
 def test_without_a_sandbox_nothing_runs_unless_asked(week, monkeypatch, capsys):
+    """With no bubblewrap, and a package index that has nothing."""
     monkeypatch.setattr(shutil, "which", lambda name: None)
+    monkeypatch.setattr(pyodide, "runtime_folder", lambda: week / "cache/runtime")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
     put(week, {"a.ipynb": handed_in(week)})
-    assert (command(week), "WSL" in capsys.readouterr().err, (week / "out").exists()) == (1, True, False)
+    assert (command(week), "needs the internet" in capsys.readouterr().err) == (1, True)
+    assert not (week / "out").exists() and not list((week / "cache").iterdir())
     put(week, {"grades.xlsx": b""}, into="out")
     assert command(week, "--unsafe-no-sandbox") == 0
     said = capsys.readouterr().out
     assert "Needing a look: 0. Written answers to mark: 1." in said and "grades.xlsx are not read" in said
     assert ",,,8," in (week / "out/grades.csv").read_text("utf-8")
-
-
-@pytest.mark.skipif(os.name == "nt", reason="bubblewrap is for Linux")
-def test_too_old_a_bubblewrap_is_named(week, monkeypatch, capsys):
-    script = '#!/bin/sh\n[ "$1" = --version ] && echo bubblewrap 0.6.3 || echo Unknown option --size >&2\n'
-    (old := put(week, {"bwrap": script.encode()}, into="bin") / "bwrap").chmod(0o755)
-    monkeypatch.setattr(shutil, "which", lambda name: str(old))
-    put(week, {"a.ipynb": handed_in(week)})
-    assert (command(week), "it is 0.6.3, and grading needs 0.8" in capsys.readouterr().err) == (1, True)
 
 
 def test_the_guides_own_question(tmp_path):

@@ -8,8 +8,9 @@ import pytest
 
 from perceptron_nb.homework.assign import assign
 from perceptron_nb.homework.key import read_key
-from perceptron_nb.homework.marking import kernel, sandbox
+from perceptron_nb.homework.marking import kernel
 from perceptron_nb.homework.marking.result import mark
+from perceptron_nb.homework.marking.sandbox import session
 from perceptron_nb.homework.trial import make_trial
 from tests.homework.students import TIE, TRAIN, handed_in, solved
 from tests.homework.teacher import FULL_MARKS, SANDBOXED, cells, class_page, feedback, grade, marks, put
@@ -25,7 +26,7 @@ CALLING = """def train(X, y, epochs):
 
 @pytest.fixture(scope="module")
 def box():
-    return sandbox.Sandbox(isolated=SANDBOXED)
+    return session.open_sandbox(isolated=SANDBOXED)
 
 
 @pytest.fixture
@@ -243,7 +244,7 @@ def test_a_slow_machine_leaves_a_blank_that_the_next_run_fills(week, monkeypatch
     train = f"def load():\n    exec({waits!r})\n    return 1\none = load()\n{TRAIN} * one"
     put(week, {"a.ipynb": handed_in(week, language="en", train=train)})
     with monkeypatch.context() as slower:
-        slower.setattr(sandbox, "SECONDS", 3)
+        slower.setattr(session, "SECONDS", 3)
         row = grade(week)["a.ipynb"]
     assert (marks(row), *cells(row, "status total")) == (["2", "1", "1", "", "2"], "undecided", "")
     assert "endless" not in feedback(week, 6510001) and "def load()" in class_page(week)

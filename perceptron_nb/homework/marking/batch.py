@@ -26,7 +26,7 @@ from perceptron_nb.homework.marking.ledger import LEDGER, HandIn, Ledger, read_l
 from perceptron_nb.homework.marking.old_folder import WRITTEN, read_old_folder
 from perceptron_nb.homework.marking.result import Result, mark
 from perceptron_nb.homework.marking.roster import Roster, read_roster
-from perceptron_nb.homework.marking.sandbox import Sandbox
+from perceptron_nb.homework.marking.sandbox.session import Sandbox, open_sandbox
 from perceptron_nb.homework.marking.senders import find_senders, is_online_text
 from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, read_sheet, write_sheet
 from perceptron_nb.homework.marking.stamps import as_shown
@@ -42,6 +42,7 @@ def grade(
     roster_path: Path | None = None,
     isolated: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    fetching: Callable[[Path], None] = lambda folder: None,
 ) -> list[Entry]:
     """Mark a download into the marks folder. Gives all of that folder's students."""
     key, roster = read_key(key_path), read_roster(roster_path) if roster_path else None
@@ -53,7 +54,7 @@ def grade(
             files = find_submissions(source, opened, [*private, *handouts])
             if not any(file.is_notebook or is_online_text(file.file) for file in files):
                 raise InputError("grade.empty", path=source)
-            sandbox = Sandbox([source, *private], isolated)
+            sandbox = open_sandbox([source, *private], isolated, fetching)
             _claim(out, key)
             download = _mark_all(files, key, sandbox, out, progress)
         return record(download, key, out, roster)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from perceptron_nb.homework.marking.sandbox import Failure, Lost, Sandbox, Session
+from perceptron_nb.homework.marking.sandbox.session import Failure, Lost, Sandbox, Session
 from perceptron_nb.homework.marking.statements import Statement
 from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.verdict import Outcome, read_outcome

@@ -13,7 +13,7 @@ from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.functions import failures, judge_function, judge_more
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.kernel import COSTLY, Kernel
-from perceptron_nb.homework.marking.sandbox import Failure, Sandbox
+from perceptron_nb.homework.marking.sandbox.session import Failure, Sandbox
 from perceptron_nb.homework.marking.statements import Statement, reached
 from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.trial import Trial

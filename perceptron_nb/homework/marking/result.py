@@ -7,7 +7,7 @@ from typing import Any
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.notebook import NotANotebook, Notebook
 from perceptron_nb.homework.marking.replay import replay
-from perceptron_nb.homework.marking.sandbox import Sandbox
+from perceptron_nb.homework.marking.sandbox.session import Sandbox
 from perceptron_nb.homework.marking.statements import Statement, reached, read_statements
 from perceptron_nb.homework.marking.written import written_answer
 from perceptron_nb.homework.trial import Trial, make_trial

@@ -6,6 +6,7 @@ answers with a line of plain data. It is never given the right results of the an
 
 import builtins
 import copy
+import importlib.util
 import inspect
 import json
 import linecache
@@ -29,6 +30,7 @@ STAND_IN_LINES = 50  # what a call to a stand-in counts as
 MOST_NUMBERS = 500
 LIMITS = {"AS": 2**31, "CPU": 600, "FSIZE": 2**20, "NOFILE": 64, "CORE": 0, "NPROC": 0}
 NOBODY = 65534
+DISPLAY_PACKAGES = ("matplotlib", "seaborn", "tqdm", "IPython", "ipywidgets")
 
 Report = dict[str, Any]  # {"numbers": […]}, or {"problem": …} with its details
 Cases = Sequence[Sequence[Any]]
@@ -56,6 +58,67 @@ class _Inert:
 
     def __call__(self, *_: Any, **__: Any) -> "_Inert":
         return self
+
+
+class _Unseen:
+    """Stands for anything from a display package that is missing. Nobody would see its plot or its bar."""
+
+    used = False
+
+    def __init__(self, name: str = "", items: Any = None) -> None:
+        self._name, self._items = name, items
+
+    def __getattr__(self, name: str) -> "_Unseen":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _Unseen(name)
+
+    def __call__(self, *values: Any, **named: Any) -> Any:
+        _Unseen.used = True
+        if self._name == "subplots":
+            return self._subplots(*values, **named)
+        if self._name == "trange":
+            return _Unseen(items=range(*values))
+        if self._name == "tqdm":
+            return _Unseen(items=values[0] if values else named.get("iterable"))
+        return _Unseen()
+
+    def _subplots(self, nrows: int = 1, ncols: int = 1, squeeze: bool = True, **_: Any) -> Any:
+        grid = np.empty((nrows, ncols), dtype=object)
+        grid.fill(_Unseen())
+        return _Unseen(), grid.squeeze()[()] if squeeze else grid
+
+    def __iter__(self) -> Any:
+        return iter([_Unseen()] if self._items is None else self._items)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        pass
+
+    def __enter__(self) -> "_Unseen":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def __bool__(self) -> bool:
+        raise ImportError(f"{self._name or 'it'} comes from a package that is not installed")
+
+
+class _UnseenImporter:
+    """It is asked last, so only for a display package that is not installed."""
+
+    def find_spec(self, name: str, *_: Any) -> Any:
+        package = name.partition(".")[0]
+        is_real = package in sys.modules and not isinstance(sys.modules[package].__loader__, _UnseenImporter)
+        if package not in DISPLAY_PACKAGES or is_real:
+            return None
+        return importlib.util.spec_from_loader(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def create_module(self, spec: Any) -> None:
+        pass
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        vars(module)["__getattr__"] = _Unseen().__getattr__
 
 
 def plain(value: Any, depth: int = 0) -> list[float]:
@@ -153,7 +216,8 @@ class Namespace:
         return {**report, "yields": inspect.isgeneratorfunction(function)}
 
     def report(self, get: Callable[[], Any], lines: int = MOST_LINES) -> Report:
-        _Inert.used, self._lines_left = False, lines
+        _Inert.used = _Unseen.used = False
+        self._lines_left = lines
         tracer = sys.gettrace()
         try:
             sys.settrace(self._enter)
@@ -186,7 +250,7 @@ class Namespace:
         name = str(getattr(error, "name", ""))
         if isinstance(error, _Endless):
             return {"problem": "timeout", "detail": line}
-        if isinstance(error, MemoryError):
+        if isinstance(error, MemoryError) or _needs_64_bits(error):
             return {"problem": "memory", "detail": line}
         if isinstance(error, SystemExit):
             return {"problem": "exit", "detail": line}
@@ -194,15 +258,18 @@ class Namespace:
             return {"problem": "error", "detail": detail, "unknown": name}
         if _Inert.used or "perceptron_nb" in name:
             return {"problem": "library"}
-        if isinstance(error, ImportError):
-            return {"problem": "no_package", "detail": detail}
+        about_types = isinstance(error, TypeError | IndexError)
+        if isinstance(error, ImportError) or _Unseen.used:
+            return {"problem": "no_package", "detail": detail, "about_types": about_types}
         if isinstance(error, _NotNumbers):
             return {"problem": "not_numbers", "detail": str(error)}
-        return {
-            "problem": "error",
-            "detail": detail,
-            "about_types": isinstance(error, TypeError | IndexError),
-        }
+        return {"problem": "error", "detail": detail, "about_types": about_types}
+
+
+def _needs_64_bits(error: BaseException) -> bool:
+    """In Pyodide, sizes and NumPy's usual integers have 32 bits."""
+    too_large = isinstance(error, OverflowError) and "int" in str(error) and "float" not in str(error)
+    return sys.maxsize < 2**32 and (too_large or "is too big" in str(error))
 
 
 class _Lent:
@@ -279,6 +346,7 @@ def _pretend() -> None:
     library, inert = types.ModuleType("perceptron_nb"), _Inert()
     vars(library)["__getattr__"] = inert.__getattr__
     sys.modules["perceptron_nb"] = library
+    sys.meta_path.append(_UnseenImporter())
     vars(builtins).update(input=lambda *_: "", display=inert, get_ipython=inert, exit=sys.exit, quit=sys.exit)
     vars(time)["sleep"] = lambda seconds: None
 
@@ -292,7 +360,7 @@ def _print(*values: Any, **options: Any) -> None:
 def main() -> None:
     requests = os.fdopen(os.dup(0), encoding="ascii")
     replies = os.fdopen(os.dup(1), "w", encoding="ascii")
-    if sys.platform != "win32":
+    if sys.platform not in ("win32", "emscripten"):
         _limit(sandboxed="--sandboxed" in sys.argv)
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)

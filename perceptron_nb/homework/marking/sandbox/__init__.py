@@ -1,0 +1,1 @@
+"""Where students' code runs: inside bubblewrap, or else in Pyodide under Deno."""
