@@ -33,6 +33,7 @@ from .data.table.texts import read_texts as read_texts
 from .data.vocabulary import BagOfWords as BagOfWords
 from .data.vocabulary import bag_of_words as bag_of_words
 from .homework.check import homework_check as homework_check
+from .homework.desk.widget import marking_desk as marking_desk
 from .stage.judge import Judge as Judge
 from .stage.plot import plot as plot
 from .stage.scene import Panel as Panel

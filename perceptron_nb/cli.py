@@ -10,7 +10,7 @@ from pathlib import Path
 from perceptron_nb.base.messages import LANGUAGES, InputError, say, speaking
 from perceptron_nb.course import launch, links
 
-COMMANDS = ("lab", "sync", "links", "assign", "grade", "fetch", "site")
+COMMANDS = ("lab", "sync", "links", "questions", "assign", "grade", "desk", "quiz", "fetch", "site")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, words.pop(at) if words[at:] and words[at] in COMMANDS else "lab")
     options = _parser().parse_args(words)
     try:
+        if getattr(options, "port", None) is not None and not 0 < options.port < 2**16:
+            raise InputError("cli.port", given=options.port)
         return int(options.action(options))
     except InputError as error:
         print(_text(error.__str__, options.lang), file=sys.stderr)
@@ -60,8 +62,6 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument(
         "folder", nargs="?", type=_folder, default="perceptron-lessons", help=about("lab_folder")
     )
-    lab.add_argument("--no-browser", action="store_true", help=about("no_browser"))
-    lab.add_argument("--port", type=int, metavar="N", help=about("port"))
 
     sync = command("sync", _sync)
     sync.add_argument("folder", nargs="?", type=_folder, default="notebooks", help=about("sync_folder"))
@@ -73,19 +73,39 @@ def _parser() -> argparse.ArgumentParser:
     link.add_argument("--branch", help=about("branch"))
     link.add_argument("--hub", metavar="URL", help=about("hub"))
 
+    command("questions", _questions).add_argument("homework", nargs="*", help=about("homework"))
+
     assign = command("assign", _assign)
     assign.add_argument("homework", help=about("homework"))
     assign.add_argument("folder", type=_folder, help=about("assign_folder"))
-    assign.add_argument(
-        "--question", type=_folder, action="append", default=[], metavar="FILE", help=about("question")
-    )
+    assign.add_argument("questions", nargs="*", metavar="QUESTION", help=about("chosen"))
+    assign.add_argument("--question", action="append", default=[], metavar="FILE", help=about("question"))
+    assign.add_argument("--title", default="", help=about("title"))
 
     grade = command("grade", _grade)
     grade.add_argument("submissions", type=_folder, help=about("submissions"))
     grade.add_argument("--key", type=_folder, required=True, metavar="FILE", help=about("key"))
-    grade.add_argument("--out", type=_folder, required=True, metavar="FOLDER", help=about("out"))
+    grade.add_argument("--out", type=_folder, metavar="FOLDER", help=about("out"))
     grade.add_argument("--roster", type=_folder, metavar="FILE", help=about("roster"))
     grade.add_argument("--unsafe-no-sandbox", action="store_true", help=about("unsafe"))
+    grade.add_argument("--grade-column", default="", metavar="NAME", help=about("grade_column"))
+    grade.add_argument("--comment-column", default="", metavar="NAME", help=about("comment_column"))
+    grade.add_argument("--desk", action="store_true", help=about("then_desk"))
+
+    desk = command("desk", lambda options: _open_desk(options, options.folder))
+    desk.add_argument("folder", type=_folder, help=about("desk_folder"))
+
+    for server in (lab, grade, desk):
+        server.add_argument("--no-browser", action="store_true", help=about("no_browser"))
+        server.add_argument("--port", type=int, metavar="N", help=about("port"))
+
+    quiz = command("quiz", _quiz)
+    quiz.add_argument("homework", help=about("homework"))
+    quiz.add_argument("folder", type=_folder, help=about("quiz_folder"))
+    quiz.add_argument("questions", nargs="*", metavar="QUESTION", help=about("chosen"))
+    quiz.add_argument("--roster", type=_folder, metavar="FILE", help=about("roster"))
+    quiz.add_argument("--spare", type=int, default=2, metavar="N", help=about("spare"))
+    quiz.add_argument("--title", default="", help=about("title"))
 
     site = command("site", _site)
     site.add_argument("folder", type=_folder, help=about("site_folder"))
@@ -102,11 +122,11 @@ def _folder(text: str) -> Path:
 
 
 def _lab(options: argparse.Namespace) -> int:
-    if options.port is not None and not 0 < options.port < 2**16:
-        raise InputError("cli.port", given=options.port)
     copied, kept = launch.copy_lessons(options.folder)
     _tell(options, "cli.lessons", folder=options.folder.resolve(), copied=copied, kept=kept)
-    launch.open_lab(options.folder, options.lang or "th", not options.no_browser, options.port)
+    launch.open_lab(
+        options.folder, f"{options.lang or 'th'}/{launch.START}", not options.no_browser, options.port
+    )
     return 0
 
 
@@ -126,10 +146,20 @@ def _sync(options: argparse.Namespace) -> int:
     return 1 if open_findings else 0
 
 
+def _questions(options: argparse.Namespace) -> int:
+    from perceptron_nb.homework.handout import question_list
+
+    with speaking(options.lang or "th"):
+        print("\n".join(question_list(options.homework)))
+    return 0
+
+
 def _assign(options: argparse.Namespace) -> int:
     from perceptron_nb.homework.assign import assign
 
-    assign(options.homework, options.folder, options.question)
+    key = assign(options.homework, options.folder, [*options.questions, *options.question], options.title)
+    marks = ", ".join(f"{name} {points:g}" for name, points in key.points.items())
+    _tell(options, "grade.set", marks=marks, total=round(sum(key.points.values()), 6))
     _tell(options, "grade.assigned", student=options.folder / "student", key=options.folder / "key.json")
     return 0
 
@@ -145,26 +175,51 @@ def _grade(options: argparse.Namespace) -> int:
     def fetching(folder: Path) -> None:
         _tell(options, "grade.fetching", folder=folder)
 
-    isolated = not options.unsafe_no_sandbox
+    out = options.out or options.key.parent / "marks"
+    given = options.submissions, options.key, out, options.roster, not options.unsafe_no_sandbox
     try:
         with speaking(options.lang or "th"):
-            entries = grade(
-                options.submissions, options.key, options.out, options.roster, isolated, progress, fetching
-            )
+            marks = grade(*given, progress, fetching, options.grade_column, options.comment_column)
     except KeyboardInterrupt:
         _tell(options, "grade.interrupted")
         return 130
+    entries = marks.entries
     flagged = sum(bool(entry.flags) for entry in entries)
-    unmarked = sum(not entry.cells["explanation"] for entry in entries)
-    _tell(options, "grade.done", count=len(entries), flagged=flagged, unmarked=unmarked, out=options.out)
+    unmarked = sum(entry.unread for entry in entries)
+    _tell(options, "grade.done", count=len(entries), flagged=flagged, unmarked=unmarked, out=out)
     if held := sum(entry.held for entry in entries):
         _tell(options, "grade.held_count", count=held)
     if unverified := sum(entry.student.unverified for entry in entries):
         _tell(options, "grade.unverified", count=unverified)
     if regraded := sum("regraded" in entry.flags for entry in entries):
         _tell(options, "grade.regraded_count", count=regraded)
-    for workbook in [*options.out.glob("grades.xls*"), *options.out.glob("grades.ods")]:
+    for workbook in [*out.glob("grades.xls*"), *out.glob("grades.ods")]:
         _tell(options, "grade.workbook", path=workbook)
+    if options.desk:
+        return _open_desk(options, out)
+    for sentence in marks.about_returning:
+        print(_text(sentence, options.lang))
+    return 0
+
+
+def _open_desk(options: argparse.Namespace, folder: Path) -> int:
+    from perceptron_nb.homework.desk.notebook import DESK, key_of
+
+    key_of(folder)  # so that any trouble is told here, and not in the browser
+    _tell(options, "desk.opening")
+    launch.open_lab(folder, DESK, not options.no_browser, options.port)
+    return 0
+
+
+def _quiz(options: argparse.Namespace) -> int:
+    from perceptron_nb.homework.papers import ANSWERS, QUIZ, write_quiz
+
+    folder = options.folder
+    with speaking(options.lang or "th"):
+        count = write_quiz(
+            options.homework, folder, options.questions, options.roster, options.spare, options.title
+        )
+    _tell(options, "paper.done", count=count, quiz=folder / QUIZ, answers=folder / ANSWERS)
     return 0
 
 

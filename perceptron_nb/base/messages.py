@@ -5,7 +5,7 @@ share their keys, so each topic keeps the hints of its homework in its own `hw.t
 """
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 LANGUAGES = ("th", "en")
+Sentence = Callable[[], str]  # it is put into words later, in the language then in use
 _language = "en"
 
 

@@ -18,6 +18,11 @@ def factor(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
+def products(a: Sequence[float] | Any, b: Sequence[float] | Any) -> str:
+    """A dot product, written out."""
+    return " + ".join(f"{factor(p)}×{factor(q)}" for p, q in zip(a, b, strict=True))
+
+
 def vector(values: Sequence[float] | Any) -> str:
     """A vector in brackets, cut short if it is long."""
     more = ", …" if len(values) > MOST_ENTRIES else ""

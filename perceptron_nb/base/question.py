@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ TOLERANCE = 0.0051  # an answer may be rounded to two decimals
 Wrong = list[tuple[str, Callable[..., Any]]]  # wrong answers, each with the message key of its hint
 Item = TypeVar("Item")
 Numbers = list[float]
+Words = Mapping[str, str]  # a teacher's own text, in one language or both
 
 
 class Dice:
@@ -61,6 +62,7 @@ class Table:
         None  # from the answer and the case; None makes it all one step
     )
     from_zero: bool = False  # a first row of zeros may be the start, and no step
+    working: Callable[..., Iterable[str]] = lambda *case: ()  # lines of arithmetic that lead to the answer
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,9 @@ class Question:
     )
     trains: bool = False  # it takes X, y and epochs and returns weights, so it has a training loop's slips
     gives_line: bool = True  # a wrong `train…` is drawn as a line, unless its result is something else
+    source: str = ""  # for one of the course's, such as "hw1.trace". A homework may give it another name.
+    own_hints: Mapping[str, Words] = field(default_factory=dict)  # a teacher's, by the keys in `slips`
+    variants: int = 0  # a teacher's trace has only so many sets of numbers, as the handout must carry them
 
     @property
     def by_hand(self) -> bool:
@@ -87,6 +92,11 @@ def agree(actual: Numbers | None, expected: Numbers) -> bool:
     if actual is None or len(actual) != len(expected):
         return False
     return all(abs(a - e) <= TOLERANCE + 1e-6 * abs(e) for a, e in zip(actual, expected, strict=True))
+
+
+def numbered_rows(count: int) -> list[str]:
+    """Headings for a table's rows. A lone row needs none."""
+    return [str(k + 1) for k in range(count)] if count > 1 else [""]
 
 
 def row_steps(

@@ -4,6 +4,7 @@ import os
 import secrets
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.messages import InputError
@@ -44,7 +45,7 @@ def copy_lessons(folder: Path) -> tuple[int, int]:
     return copied, len(names) - copied
 
 
-def open_lab(folder: Path, language: str, browser: bool, port: int | None) -> None:
+def open_lab(folder: Path, first: str, browser: bool, port: int | None) -> None:
     """Serve the folder on loopback, behind a token, until the user stops the server."""
     from jupyterlab.labapp import LabApp
 
@@ -55,8 +56,8 @@ def open_lab(folder: Path, language: str, browser: bool, port: int | None) -> No
         "ServerApp.open_browser": browser,
         "LabApp.open_browser": browser,
         "ServerApp.allow_root": True,  # containers and some WSL set-ups have no other user
-        "LabApp.default_url": f"/lab/tree/{language}/{START}",
-        "ServerApp.default_url": f"/lab/tree/{language}/{START}",
+        "LabApp.default_url": f"/lab/tree/{quote(first)}",
+        "ServerApp.default_url": f"/lab/tree/{quote(first)}",
         "LabApp.extension_manager": "readonly",  # the default one asks the internet
         **({} if port is None else {"ServerApp.port": port}),
     }

@@ -19,11 +19,12 @@ from perceptron_nb.base.attempt import attempt
 from perceptron_nb.base.checks import check_choice
 from perceptron_nb.base.messages import html
 from perceptron_nb.base.own_code import functions_reached, names_in, packages_used
+from perceptron_nb.base.question import Question
 from perceptron_nb.homework.by_hand import judge_trace
-from perceptron_nb.homework.feedback import explain, written
+from perceptron_nb.homework.feedback import explain, own_numbers
 from perceptron_nb.homework.functions import judge_function, judge_more
 from perceptron_nb.homework.marking.runner import DISPLAY_PACKAGES, Namespace, Report
-from perceptron_nb.homework.packing import unpack
+from perceptron_nb.homework.packing import Carried, unpack
 from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
 from perceptron_nb.homework.stand_in import StandIns
 from perceptron_nb.homework.textbook import Ask
@@ -49,22 +50,20 @@ class Reply:
 
 
 class Homework:
-    def __init__(self, name: str, student: object, class_code: str) -> None:
-        self._name, self._code, self._student = name, class_code, student
-        self._questions = {question.name: question for question in SHEETS[name]}
+    def __init__(self, questions: Sequence[Question | Carried], student: object, class_code: str) -> None:
+        self._code, self._student = class_code, student
+        self._own = {own.name: own for own in questions if isinstance(own, Carried)}
+        self._questions = {q.name: q.question if isinstance(q, Carried) else q for q in questions}
 
     def show(self, name: str) -> Reply:
         """The numbers that a question takes from the student's ID, or from the class."""
-        check_choice("name", name, self._questions)
+        check_choice("name", name, [q.name for q in self._questions.values() if q.by_hand or q.details])
         if (trial := self._trial(name)) is None:
             return Reply(html("hw.no_id"), "hw.no_id")
-        numbers = map(written, trial.cases[0]) if trial.question.by_hand else ()
-        return Reply(
-            html(f"hw.{self._name}_{name}", **trial.details, **dict(zip("abcde", numbers, strict=False)))
-        )
+        return Reply(own_numbers(trial, self._own[name].parameters if name in self._own else ()))
 
-    def check(self, name: str, examples: Sequence[Example] | None = None, more: str = "") -> Reply:
-        """Try the notebook's answer of this name. A teacher's own question brings its examples."""
+    def check(self, name: str, examples: Sequence[Example] | None = None) -> Reply:
+        """Try the notebook's answer of this name: on `examples`, if the handout brings its own."""
         names = _notebook()
         if examples is None:
             check_choice("name", name, [*self._questions, EXPLANATION])
@@ -80,8 +79,7 @@ class Homework:
         else:
             verdict = judge_function(trial, _asker(names, name))
             if verdict.right:
-                further = more_practice(trial, self._code) if examples is None else unpack(more)
-                verdict = _rare_fault(name, further, _asker(names, name))
+                verdict = _rare_fault(name, self._further(trial), _asker(names, name))
             elif examples is None:
                 with capture_output():
                     verdict = self._helped(trial, names) or verdict
@@ -94,7 +92,18 @@ class Homework:
         question = self._questions[name]
         # Read afresh, so that a corrected ID gives the numbers that will be graded.
         seed = student_id(_notebook().get("STUDENT_ID", self._student)) if question.by_hand else "practice"
-        return make_trial(question, self._code, seed) if seed else None
+        if not seed:
+            return None
+        return (
+            self._own[name].trial(self._code, seed)
+            if name in self._own
+            else make_trial(question, self._code, seed)
+        )
+
+    def _further(self, trial: Trial) -> Sequence[Example]:
+        if trial.question.source:
+            return more_practice(trial, self._code)
+        return self._own[trial.question.name].more if trial.question.name in self._own else ()
 
     def _helped(self, trial: Trial, names: dict[str, Any]) -> Verdict | None:
         """Its verdict with right answers in place of any wrong earlier ones that it calls."""
@@ -104,7 +113,7 @@ class Homework:
             used for function in functions_reached(names.get(name)) for used in names_in(function.__code__)
         }
         for question in takewhile(lambda question: question.name != name, self._questions.values()):
-            if question.name in reached and not question.by_hand:
+            if question.name in reached and question.source and not question.by_hand:
                 earlier = make_trial(question, self._code, "practice")
                 if not judge_function(earlier, _asker(names, question.name, StandIns(wrong))).right:
                     wrong[question.name] = earlier
@@ -115,16 +124,20 @@ class Homework:
         return verdict if verdict.helpers else None
 
 
-def homework_check(name: str, student: object, class_code: str = "practice") -> Homework:
+def homework_check(name: str, student: object, class_code: str = "practice", questions: str = "") -> Homework:
     """What a homework notebook uses to `.show` a question's numbers and to `.check` an answer.
+
+    `assign` fills in `questions`, for a homework that has others than its name would give.
 
     >>> def predict(w, x):
     ...     return 1 if w @ x >= 0 else -1
     >>> homework_check("hw1", "6512345").check("predict").hint
     'watch.tie_positive'
     """
+    if questions:
+        return Homework(unpack(questions), student, class_code)
     check_choice("name", name, SHEETS)
-    return Homework(name, student, class_code)
+    return Homework(SHEETS[name], student, class_code)
 
 
 def _notebook() -> dict[str, Any]:

@@ -3,14 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from perceptron_nb.base.markup import table as html_table
-from perceptron_nb.base.messages import html, say
-from perceptron_nb.base.question import Numbers, Question, Table
+from perceptron_nb.base.messages import html, language, say
+from perceptron_nb.base.question import Numbers, Question, Table, Words
 from perceptron_nb.homework.by_hand import judged_steps
 from perceptron_nb.homework.marking.runner import as_arguments
 from perceptron_nb.homework.stand_in import as_python
+from perceptron_nb.homework.trial import Trial
 from perceptron_nb.homework.verdict import Verdict
 
 MOST_SHOWN = 30
@@ -25,7 +26,7 @@ def explain(question: Question, verdict: Verdict, reveal: bool = False) -> Marku
         parts = [html("hw.right", name=name)]
     else:
         sign = "?" if verdict.undecided else "✗"
-        cause = html(verdict.hint, name=name)
+        cause = hint_of(question, verdict.hint)
         parts = [Markup("<p><b>{} <code>{}</code></b> {}</p>").format(sign, name, cause)]
     if verdict.helpers:
         parts.append(_PARAGRAPH.format(html("hw.helped", helpers=", ".join(verdict.helpers))))
@@ -36,6 +37,33 @@ def explain(question: Question, verdict: Verdict, reveal: bool = False) -> Marku
     elif verdict.arguments is not None:
         parts.append(_call(name, verdict))
     return Markup("\n").join(parts)
+
+
+def hint_of(question: Question, hint: str) -> Markup:
+    if hint in question.own_hints:
+        return escape(own_words(question.own_hints[hint]))
+    return html(hint, name=question.name)
+
+
+def own_words(words: Words) -> str:
+    """In the language in use, if the teacher wrote it in that."""
+    return words.get(language()) or next(iter(words.values()))
+
+
+def own_numbers(trial: Trial, parameters: Sequence[str] = ()) -> Markup:
+    """What a question takes from the student's ID, or from the class. A teacher's own names its arguments."""
+    question = trial.question
+    numbers = list(map(written, trial.cases[0])) if question.by_hand else []
+    if not question.source:
+        pairs = zip(parameters, numbers, strict=False)
+        return Markup(", ").join(Markup("<code>{} = {}</code>").format(*pair) for pair in pairs)
+    sheet, name = question.source.split(".")
+    return html(f"hw.{sheet}_{name}", **trial.details, **dict(zip("abcde", numbers, strict=False)))
+
+
+def working(table: Table, case: Sequence[Any]) -> Markup:
+    lines = list(table.working(*as_arguments(case)))
+    return Markup("<pre>{}</pre>").format("\n".join(map(str, lines))) if lines else Markup()
 
 
 def _call(name: str, verdict: Verdict) -> Markup:
@@ -70,12 +98,14 @@ def _trace(table: Table, verdict: Verdict, reveal: bool) -> list[Markup]:
     marked = {place for places in (wrong if reveal else wrong[:1]) for place in places}
     parts = [
         _PARAGRAPH.format(Markup(" ").join(sentences)),
-        _grid("hw.yours", table, headings, actual, marked),
+        grid("hw.yours", table, headings, actual, marked),
     ]
-    return [*parts, _grid("hw.expected", table, headings, expected)] if reveal else parts
+    if reveal:
+        parts += [grid("hw.expected", table, headings, expected), working(table, verdict.arguments)]
+    return parts
 
 
-def _grid(
+def grid(
     title: str, table: Table, headings: Sequence[str], numbers: Numbers, marked: Collection[int] = ()
 ) -> Markup:
     width, rows = len(table.columns), []

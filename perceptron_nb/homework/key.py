@@ -1,42 +1,71 @@
-"""The teacher's private key: a homework, a class, a secret, its questions, and any questions of their own."""
+"""The teacher's private key: a homework, a class, a secret, the questions chosen, and their own."""
 
-import inspect
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from perceptron_nb.base.messages import LANGUAGES, InputError
+from markupsafe import Markup
+
+from perceptron_nb.base.messages import LANGUAGES, InputError, html
 from perceptron_nb.base.question import Question
-from perceptron_nb.homework.sheets import EXPLANATION, EXPLANATION_POINTS, SHEETS
+from perceptron_nb.homework.feedback import own_words
+from perceptron_nb.homework.own_question import OwnQuestion
+from perceptron_nb.homework.sheets import EXPLANATION, EXPLANATION_POINTS, POINTS, QUESTIONS, SHEETS
 from perceptron_nb.homework.trial import Example, Trial, make_trial, more_practice
 
-FORMAT = 2
-RESERVED = ("file", "student_id", "status", "total", "hw", "pn", "np", EXPLANATION)
+FORMAT = 3
 
 
 @dataclass(frozen=True)
+class Choice:
+    name: str  # in the notebook, and of its column
+    source: str  # such as "hw1.trace", or nothing for the teacher's own
+    points: float | None = None  # None leaves it to the question
+
+
+@dataclass(frozen=True, eq=False)
 class Key:
     homework: str
     class_code: str  # public: it is in the notebooks, and sets the class's details
     secret: str  # it sets the inputs that are graded
-    question_points: dict[str, float]  # the course's questions that it sets, in order
+    chosen: list[Choice]  # in order
     own_questions: dict[str, str] = field(default_factory=dict)  # Python source, by name
+    title: str = ""
     format: int = FORMAT
 
     @cached_property
-    def own(self) -> list["OwnQuestion"]:
-        taken = {*RESERVED, *self.question_points}
-        return [OwnQuestion(name, source, taken) for name, source in self.own_questions.items()]
+    def own(self) -> dict[str, OwnQuestion]:
+        return {name: OwnQuestion(name, code, self.class_code) for name, code in self.own_questions.items()}
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """Of every question, the written one too."""
+        return {
+            choice.name: choice.points or POINTS.get(choice.source) or self.own[choice.name].points
+            for choice in self.chosen
+        }
 
     @cached_property
     def questions(self) -> list[Question]:
-        sheet = {question.name: question for question in SHEETS[self.homework]}
-        chosen = (replace(sheet[name], points=points) for name, points in self.question_points.items())
-        return [*chosen, *(own.question for own in self.own)]
+        """Those that the grader marks."""
+        questions = []
+        for choice in self.chosen:
+            question = QUESTIONS.get(choice.source) if choice.source else self.own[choice.name].question
+            if question:
+                questions.append(replace(question, name=choice.name, points=self.points[choice.name]))
+        return questions
+
+    @property
+    def written(self) -> Choice | None:
+        """The question that the teacher marks."""
+        return next((choice for choice in self.chosen if choice.name == EXPLANATION), None)
+
+    @property
+    def languages(self) -> list[str]:
+        """Those in which every question is written."""
+        return [code for code in LANGUAGES if all(code in own.text for own in self.own.values())]
 
     @cached_property
     def trials(self) -> dict[str, Trial]:
@@ -52,18 +81,19 @@ class Key:
     def more_practice(self) -> dict[str, list[Example]]:
         return {name: more_practice(trial, self.class_code) for name, trial in self.practice.items()}
 
-    @cached_property
-    def points(self) -> dict[str, float]:
-        return {
-            **{question.name: question.points for question in self.questions},
-            EXPLANATION: EXPLANATION_POINTS,
-        }
+    def rubric(self) -> Markup:
+        if not self.written:
+            return Markup()
+        if not self.written.source:
+            own = self.own[EXPLANATION]
+            return Markup("<p><i>{}</i> {}</p>").format(own_words(own.text), own_words(own.rubric))
+        homework, points = self.written.source.partition(".")[0], self.points[EXPLANATION]
+        scaled = html("hw.rubric_scaled", half=points / 2) if points != EXPLANATION_POINTS else ""
+        return html(f"hw.{homework}_rubric") + scaled
 
     def try_own_questions(self, seed: str) -> None:
-        """A solution that fails on one of its inputs is the teacher's fault, and should show only once."""
-        for own in self.own:
-            with _blaming(own.question.name):
-                make_trial(own.question, self.class_code, seed).answers(own.question.solution)
+        for own in self.own.values():
+            own.try_out(seed)
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1) + "\n"
@@ -72,12 +102,14 @@ class Key:
 def read_key(path: Path) -> Key:
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT or stored["homework"] not in SHEETS:
+        if stored["format"] > FORMAT:
             raise InputError("grade.newer_key", path=path)
-        key = Key(**_from_format_1(stored) if stored["format"] == 1 else stored)
-        if key.question_points.keys() - {question.name for question in SHEETS[key.homework]}:
+        for migrate in (_from_format_1, _from_format_2)[stored["format"] - 1 :]:
+            stored = migrate(stored)
+        key = Key(**{**stored, "chosen": [Choice(**choice) for choice in stored["chosen"]]})
+        if any(choice.source and choice.source not in POINTS for choice in key.chosen):
             raise InputError("grade.newer_key", path=path)
-        if not all(points > 0 for points in key.question_points.values()):
+        if not all(points > 0 for points in key.points.values()):
             raise InputError("grade.bad_key", path=path)
         return key
     except InputError:
@@ -90,36 +122,15 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     """It lists no questions, so each question says what it is worth there."""
     sheet = SHEETS[stored["homework"]]
     worth = {q.name: q.points if q.format_1_points is None else q.format_1_points for q in sheet}
-    points = {name: points for name, points in worth.items() if points}
-    return {**stored, "question_points": points, "format": FORMAT}
+    return {**stored, "question_points": {name: points for name, points in worth.items() if points}}
 
 
-class OwnQuestion:
-    """A teacher's file: `TEXT`, a function with the file's name, and `example(dice, size)`."""
-
-    def __init__(self, name: str, source: str, taken: set[str]) -> None:
-        if not name.isidentifier() or name in taken:
-            raise InputError("grade.question_name", name=name)
-        names: dict[str, Any] = {}
-        with _blaming(name):
-            exec(compile(source, f"{name}.py", "exec"), names)
-            text = names["TEXT"]
-            self.text: dict[str, str] = {
-                code: text if isinstance(text, str) else text[code] for code in LANGUAGES
-            }
-            self.question = Question(
-                name, names[name], names["example"], points=float(names.get("POINTS", 2))
-            )
-            self.parameters = ", ".join(inspect.signature(names[name]).parameters)
-            practice = make_trial(self.question, "practice", "practice")
-            self.examples = json.loads(
-                json.dumps(list(zip(practice.cases, practice.expected, strict=True))[::3])
-            )
-
-
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise InputError("grade.bad_question", name=name, error=f"{type(error).__name__}: {error}") from None
+def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """It has one sheet's questions, then the teacher's own, then that sheet's written one."""
+    homework = stored["homework"]
+    chosen = [
+        Choice(name, f"{homework}.{name}", most) for name, most in stored.pop("question_points").items()
+    ]
+    chosen += [Choice(name, "") for name in stored.get("own_questions", ())]
+    chosen.append(Choice(EXPLANATION, f"{homework}.{EXPLANATION}", EXPLANATION_POINTS))
+    return {**stored, "chosen": list(map(asdict, chosen)), "format": FORMAT}

@@ -3,7 +3,7 @@
 import itertools
 import math
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -15,6 +15,7 @@ from perceptron_nb.homework.marking.runner import as_arguments, plain
 
 CASES = 30
 MORE_CASES = 500  # for practice only: a fault that the secret inputs may meet is all but sure to show here
+MOST_DRAWS = 10_000  # in search of a hand trace that shows every slip
 Example = tuple[Sequence[Any], Numbers]  # arguments, and their right result
 
 
@@ -41,6 +42,8 @@ class Trial:
 def make_trial(question: Question, class_code: str, seed: str) -> Trial:
     """`seed` is the student's ID for a question by hand; otherwise a secret, or anything for practice."""
     details = question.details(Dice(class_code, question.name)) if question.details else {}
+    if question.variants:
+        seed = str(variant_of(question, class_code, seed))
     dice = Dice(class_code, question.name, seed)
     one = partial(Trial, question, details=details)
 
@@ -55,13 +58,20 @@ def make_trial(question: Question, class_code: str, seed: str) -> Trial:
 
     draw = partial(_draw, question, dice)
     if question.by_hand:  # numbers on which every known slip shows
-        return one([next(case for case in map(draw, itertools.repeat(4)) if told_apart(case) == confused)])
+        for case in map(draw, itertools.repeat(4, MOST_DRAWS)):
+            if told_apart(case) == confused:
+                break
+        return one([case])
     cases = [draw(1 + i * 10 // CASES) for i in range(CASES)]
     for i in range(1000):  # a small case for each slip, so that none can pass by luck
         if confused and (found := told_apart(case := draw(1 + i // 8 % 10))):
             cases.append(case)
             confused -= found
     return one(sorted(cases, key=_size))
+
+
+def variant_of(question: Question, class_code: str, student: str) -> int:
+    return Dice(class_code, question.name, student).number(1, question.variants)
 
 
 def more_practice(practice: Trial, class_code: str) -> list[Example]:
@@ -79,8 +89,14 @@ def more_practice(practice: Trial, class_code: str) -> list[Example]:
 
 def given_trial(name: str, examples: Sequence[Example]) -> Trial:
     """A trial whose right results are known, though its solution is not."""
-    results = iter([right for _, right in examples])
-    return Trial(Question(name, lambda *_: next(results), lambda *_: ()), [case for case, _ in examples])
+    solution = replaying(right for _, right in examples)
+    return Trial(Question(name, solution, lambda *_: (), gives_line=False), [case for case, _ in examples])
+
+
+def replaying(results: Iterable[Numbers]) -> Callable[..., Numbers]:
+    """A function that gives these results in turn. A trial asks for each just once."""
+    remaining = iter(list(results))
+    return lambda *_case: next(remaining)
 
 
 def _draw(question: Question, dice: Dice, size: int) -> list[Any]:

@@ -30,11 +30,12 @@ FILLINGS = {
     "geometry.{}": "data_space weight_space",
     "geometry.rising_{}": "trick feature",
     "grade.{}": "attention absent misconceptions written meaning id name students unwritten changes "
-    "student was now",
+    "student was now late lateness",
     "help.{}": "program lab sync links lang lab_folder no_browser port sync_folder check accept run "
     "repository "
     "branch hub assign homework assign_folder question grade submissions key out roster unsafe fetch site "
-    "site_folder site_lessons",
+    "site_folder site_lessons questions chosen title quiz quiz_folder spare desk desk_folder "
+    "then_desk grade_column comment_column",
     "hmm.{}": SWEEPS,
     "hmm.{}_done": SWEEPS,
     "hmm.{}_{}": "first_hmm in_hmm out_hmm first_crf in_crf out_crf",

@@ -15,6 +15,15 @@ KEYS = {f"{group}.{name}" for group in GROUPS for name in messages.catalogue(gro
 SOURCES = [path for path in (ROOT / "perceptron_nb").rglob("*") if path.suffix in (".py", ".j2")]
 
 
+def desk_words():
+    script = (ROOT / "perceptron_nb/homework/desk/desk.js").read_text("utf-8")
+    return {
+        f"desk_screen.{name}"
+        for name in messages.catalogue("desk_screen")
+        if re.search(rf'["., ]{name}\b', script)
+    }
+
+
 def blanks(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name}
 
@@ -34,8 +43,10 @@ def test_no_key_is_in_two_files():
 
 def test_every_key_in_the_source_exists_and_every_sentence_is_used():
     source = "".join(path.read_text("utf-8") for path in SOURCES)
-    written = re.findall(rf"""["']((?:{"|".join(GROUPS)})\.(?!js\b|css\b)\w+)["']""", source)
-    assert {*written, *built_keys(), *IN_TEMPLATES} == KEYS
+    written = re.findall(
+        rf"""["']((?:{"|".join(GROUPS)})\.(?!js\b|css\b|html\b|ipynb\b|toml\b)\w+)["']""", source
+    )
+    assert {*written, *built_keys(), *IN_TEMPLATES, *desk_words()} == KEYS
 
 
 def test_every_key_that_an_f_string_builds_is_listed():

@@ -1,6 +1,7 @@
 """Students' notebooks, with solutions written apart from the library's and in another style."""
 
 import json
+import re
 
 import nbformat
 
@@ -251,11 +252,12 @@ def solved(folder, student):
     """Right code for each question, by name."""
     key, cells, names = read_key(folder / "key.json"), {}, {}
     exec(f"import numpy as np\n{HELPERS}", names)
-    for question in key.questions[: len(key.question_points)]:
-        source = SOLUTIONS[key.homework][question.name]
+    for question in (question for question in key.questions if question.source):
+        sheet, name = question.source.split(".")
+        source = re.sub(rf"\b{name}(?=\()", question.name, SOLUTIONS[sheet][name])
         if question.by_hand:
             (case,) = make_trial(question, key.class_code, student).cases
-            cells[question.name] = f"trace = {eval(source, names)(*case)}"
+            cells[question.name] = f"{question.name} = {eval(source, names)(*case)}"
         else:
             cells[question.name] = source.format(**key.trials[question.name].details)
     return {"helpers": HELPERS, **cells, "explanation": 'explanation = "คะแนนขยับแค่ x·x <b>"'}
@@ -273,3 +275,12 @@ def handed_in(folder, student="6510001", language="th", blank=False, extra=(), *
     book["cells"][2:2] = map(nbformat.v4.new_code_cell, answers.values())
     book["cells"] += map(nbformat.v4.new_code_cell, extra)
     return json.dumps(book, ensure_ascii=False).encode()
+
+
+def work(id_, text="first", train=True, saved=0):
+    """Worth 8, or 6 with a wrong `train`."""
+    code = f'STUDENT_ID = "{id_}"\ntrace = True\npredict = True\nupdate = True\ntrain_variant = True'
+    sources = [f"pn.use_language('en')\n{code}\ntrain = {train}", f'explanation = """{text}"""']
+    return json.dumps(
+        {"cells": [{"cell_type": "code", "source": s} for s in sources], "saved": saved}
+    ).encode()

@@ -9,7 +9,7 @@ import zipfile
 from perceptron_nb.homework.marking import batch
 from perceptron_nb.homework.sheets import SHEETS
 
-# Without bubblewrap, the tests' own harmless notebooks run with no sandbox, as Pyodide takes a second to start.
+# Without bubblewrap, the tests' own harmless notebooks run with no sandbox, as Pyodide is slow to start.
 # test_sandbox.py tries it even so, and PERCEPTRON_NB_SANDBOX=pyodide puts every test in it.
 SANDBOXED = bool(shutil.which("bwrap") or os.environ.get("PERCEPTRON_NB_SANDBOX"))
 FULL_MARKS = ["2", "1", "1", "2", "2"]

@@ -1,7 +1,6 @@
 """The gradebook is about students, and loses nothing. These notebooks are read, but their code is not run."""
 
 import itertools
-import json
 import os
 import random
 import shutil
@@ -10,9 +9,8 @@ import zipfile
 import pytest
 
 from perceptron_nb.base.messages import speaking
-from perceptron_nb.homework.marking import batch, result
-from perceptron_nb.homework.verdict import Verdict
 from tests.conftest import FULL, ROOT
+from tests.homework.students import work
 from tests.homework.teacher import (
     cells,
     class_page,
@@ -31,28 +29,6 @@ A, B, C, D = IDS = ["6510001", "6510002", "0510003", "651000000004"]
 CLOCK = itertools.count(10**9, 10)
 
 
-class NoSandbox:
-    closed = False
-
-    def __init__(self, *_):
-        pass
-
-    def close(self):
-        pass
-
-
-@pytest.fixture
-def quick(monkeypatch):
-    """A question is right if the notebook says `name = True`."""
-
-    def replay(statements, trials, *_):
-        code = [statement.source for statement in statements]
-        return {name: Verdict(None if f"{name} = True" in code else "hw.wrong") for name in trials}
-
-    monkeypatch.setattr(result, "replay", replay)
-    monkeypatch.setattr(batch, "Sandbox", NoSandbox)
-
-
 @pytest.fixture
 def run(week, quick):
     """Grade a download of just these files, in which each new content has a later time."""
@@ -69,15 +45,6 @@ def run(week, quick):
         return grade(week, by=by, roster_path=week / "class.csv" if roster else None)
 
     return run
-
-
-def work(id_, text="first", train=True, saved=0):
-    """Worth 8, or 6 with a wrong `train`."""
-    code = f'STUDENT_ID = "{id_}"\ntrace = True\npredict = True\nupdate = True\ntrain_variant = True'
-    sources = [f"pn.use_language('en')\n{code}\ntrain = {train}", f'explanation = """{text}"""']
-    return json.dumps(
-        {"cells": [{"cell_type": "code", "source": s} for s in sources], "saved": saved}
-    ).encode()
 
 
 def typing(week, edits, by="student_id", **how):

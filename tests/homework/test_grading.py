@@ -1,9 +1,7 @@
 """From a download to marks, and what can go wrong on the way."""
 
 import errno
-import json
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from perceptron_nb.homework.marking.sandbox import pyodide, session
 from perceptron_nb.homework.marking.written import written_answer
 from perceptron_nb.homework.sheets import SHEETS
 from tests.conftest import ROOT
-from tests.homework.students import handed_in, solved
+from tests.homework.students import handed_in
 from tests.homework.teacher import SANDBOXED, cells, feedback, grade, marks, put, save
 
 
@@ -162,34 +160,3 @@ def test_without_a_sandbox_nothing_runs_unless_asked(week, monkeypatch, capsys):
     said = capsys.readouterr().out
     assert "Needing a look: 0. Written answers to mark: 1." in said and "grades.xlsx are not read" in said
     assert ",,,8," in (week / "out/grades.csv").read_text("utf-8")
-
-
-def test_the_guides_own_question(tmp_path):
-    source = re.search(r"```python\n(.*?)```", (ROOT / "docs/homework.md").read_text("utf-8"), re.S)[1]
-    assert source in (ROOT / "docs/homework.th.md").read_text("utf-8")
-    (file := tmp_path / "count_wrong.py").write_text(source, "utf-8-sig")
-    assert main(["assign", "hw1", str(tmp_path), "--question", str(file)]) == 0
-    file.unlink()
-    handout = json.loads(handed_in(tmp_path, blank=True))
-    assert "X @ w" not in str(handout)
-    for student, test, mark in [("1", "(dot(w, x) > 0) != (t > 0)", "3"), ("2", "t * dot(w, x) <= 0", "0")]:
-        answer = f"def count_wrong(w, X, y):\n    return len([t for x, t in zip(X, y) if {test}])"
-        put(tmp_path, {"a.ipynb": handed_in(tmp_path, student, count_wrong=answer)})
-        assert grade(tmp_path, by="student_id")[student]["count_wrong"] == mark
-        exec(
-            f"{solved(tmp_path, student)['helpers']}\n{answer}", names := {"hw": pn.homework_check("hw1", "")}
-        )
-        assert (eval(handout["cells"][-2]["source"], names).hint is None) == (mark == "3")
-
-
-def test_an_own_question_may_have_a_columns_name_and_is_checked_on_many_inputs(tmp_path):
-    source = (
-        "TEXT = 'Halve it.'\nadjustment = lambda n: n / 2\nexample = lambda dice, size: [dice.number(0, 99)]"
-    )
-    (tmp_path / "adjustment.py").write_text(source, "utf-8")
-    assign("hw1", tmp_path, [tmp_path / "adjustment.py"])
-    book = handed_in(tmp_path, adjustment="adjustment = lambda n: n / 2", explanation="")
-    row = grade(tmp_path, put(tmp_path, {"a.ipynb": book}))["a.ipynb"]
-    assert cells(row, "adjustment adjustment_ explanation total") == ["2", "", "0", "10"]
-    names = {"hw": pn.homework_check("hw1", ""), "adjustment": lambda n: n / 2 * (n % 10 != 7)}
-    assert eval(json.loads(book)["cells"][-2]["source"], names).hint

@@ -19,7 +19,7 @@ from perceptron_nb.homework.assign import assign
 from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.feedback import explain
 from perceptron_nb.homework.functions import failures, judge_function
-from perceptron_nb.homework.key import read_key
+from perceptron_nb.homework.key import Choice, read_key
 from perceptron_nb.homework.marking.runner import Namespace
 from perceptron_nb.homework.sheets import SHEETS
 from perceptron_nb.homework.trial import make_trial, student_id
@@ -372,10 +372,10 @@ def test_the_later_questions_still_draw_the_same_inputs():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format": 3}, "newer"),
-        ({"question_points": {"not_yet_written": 2}}, "newer"),
-        ({"question_points": {"trace": "2"}}, "key"),
-        ({"question_points": ["trace"]}, "key"),
+        ({"format": 4}, "newer"),
+        ({"chosen": [Choice("later", "hw1.not_yet_written", 2)]}, "newer"),
+        ({"chosen": [Choice("trace", "hw1.trace", "2")]}, "key"),
+        ({"chosen": ["trace"]}, "key"),
     ],
 )
 def test_a_key_that_cannot_be_followed_is_refused(week, changes, words):

@@ -1,6 +1,5 @@
 """Marking a download, in parallel, with each result kept so that a second run goes on from the first."""
 
-import errno
 import hashlib
 import json
 import os
@@ -8,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -17,21 +16,16 @@ from markupsafe import Markup
 from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.data.text import decode
+from perceptron_nb.homework.desk.notebook import LABEL, label_of, write_desk
 from perceptron_nb.homework.key import Key, read_key
-from perceptron_nb.homework.marking import pages
-from perceptron_nb.homework.marking.class_page import write_class_page
-from perceptron_nb.homework.marking.edits import read_edits
-from perceptron_nb.homework.marking.gradebook import Entry, entries_of
-from perceptron_nb.homework.marking.ledger import LEDGER, HandIn, Ledger, read_ledger
-from perceptron_nb.homework.marking.old_folder import WRITTEN, read_old_folder
+from perceptron_nb.homework.marking.folder import MarksFolder, naming_file_errors
+from perceptron_nb.homework.marking.ledger import HandIn
 from perceptron_nb.homework.marking.result import Result, mark
-from perceptron_nb.homework.marking.roster import Roster, read_roster
+from perceptron_nb.homework.marking.roster import read_roster
 from perceptron_nb.homework.marking.sandbox.session import Sandbox, open_sandbox
 from perceptron_nb.homework.marking.senders import find_senders, is_online_text
-from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, read_sheet, write_sheet
-from perceptron_nb.homework.marking.stamps import as_shown
-from perceptron_nb.homework.marking.students import find_students
 from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, UNREADABLE, Submission, find_submissions
+from perceptron_nb.homework.marking.worksheet import Worksheet, read_worksheet
 from perceptron_nb.homework.marking.written import MOST_TEXT
 
 
@@ -43,13 +37,15 @@ def grade(
     isolated: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     fetching: Callable[[Path], None] = lambda folder: None,
-) -> list[Entry]:
-    """Mark a download into the marks folder. Gives all of that folder's students."""
+    grade_column: str = "",
+    comment_column: str = "",
+) -> MarksFolder:
+    """Mark a download into the marks folder. The two columns are of an LMS's sheet, if it needs telling."""
     key, roster = read_key(key_path), read_roster(roster_path) if roster_path else None
     key.try_own_questions(key.secret)
     private = [key_path, out, *filter(None, [roster_path])]
     handouts = (key_path.parent / "student").glob(f"{key.homework}-??.ipynb")
-    try:
+    with naming_file_errors(out):
         with ExitStack() as opened:
             files = find_submissions(source, opened, [*private, *handouts])
             if not any(file.is_notebook or is_online_text(file.file) for file in files):
@@ -57,49 +53,30 @@ def grade(
             sandbox = open_sandbox([source, *private], isolated, fetching)
             _claim(out, key)
             download = _mark_all(files, key, sandbox, out, progress)
-        return record(download, key, out, roster)
-    except OSError as error:
-        raise _file_error(error, out) from None
+        folder = MarksFolder(out, key)
+        worksheet = read_worksheet(roster_path) if roster_path else None
+        folder.take(download, roster, _told(worksheet, folder.ledger.worksheet, grade_column, comment_column))
+        folder.remember()
+        folder.write()
+        write_desk(out, key_path)
+    return folder
 
 
-def record(download: Sequence[HandIn], key: Key, out: Path, roster: Roster | None = None) -> list[Entry]:
-    """Join marked files to what the folder holds and the teacher has typed, then write it all out."""
-    columns = Columns(key.points)
-    ledger = read_ledger(out) if (out / LEDGER).exists() else Ledger()
-    typed_columns = list({column: 0 for hand_in in ledger.hand_ins for column in hand_in.typed})
-    sheet = read_sheet(out, columns, typed_columns)
-    if not ledger.run and (out / WRITTEN).exists():
-        ledger = read_old_folder(out, key, sheet)
-    ledger.run += 1
-    if roster:
-        ledger.roster = ledger.roster.updated(roster, {student.id for student in find_students(ledger)})
-    ledger.receive(download)
-    strays = read_edits(ledger, columns, sheet)
-    entries = entries_of(ledger, columns)
-    shown = as_shown(ledger, entries)
-    ledger.shown |= shown
-    stale, names = ledger.pages, pages.page_names(entries, key)
-    ledger.pages = list(dict.fromkeys([*stale, *names]))
-    ledger.save(out)  # first, so that a sheet never has a stamp that the ledger lacks
-    kept = dict.fromkeys(sheet[0], "") if sheet else {}  # the teacher's columns, even the empty ones
-    write_sheet(
-        out, columns, [*({**kept, **row.cells, STAMP: stamp} for stamp, row in shown.items()), *strays]
+def _told(new: Worksheet | None, kept: Worksheet | None, grades: str, comments: str) -> Worksheet | None:
+    """A column that was named once stays named."""
+    if not (worksheet := new or kept):
+        return None
+    before = kept or worksheet
+    return replace(
+        worksheet,
+        grade_heading=grades or before.grade_heading,
+        comment_heading=comments or before.comment_heading,
     )
-    for name in set(stale) - set(names):
-        (out / name).unlink(missing_ok=True)
-    by_page = dict(zip(names, entries, strict=True))
-    pages.write_feedback(out, key, by_page)
-    write_class_page(out, key, by_page, ledger.roster)
-    ledger.latest, ledger.pages = list(shown), names
-    for hand_in in ledger.hand_ins:
-        hand_in.news = []
-    ledger.save(out)
-    return entries
 
 
 def _claim(out: Path, key: Key) -> None:
     """One folder holds one assignment's marks, or the teacher's would be carried over to another."""
-    label, ours = out / ".grader" / "assignment", f"{key.homework} {key.class_code}".encode()
+    label, ours = out / LABEL, label_of(key)
     if label.exists() and label.read_bytes() != ours:
         raise InputError("grade.other_assignment", path=out)
     write_whole(label, ours)
@@ -164,14 +141,3 @@ def _text(page: bytes) -> str:
     body = re.sub(r"(?is)<head\b.*?</head>", "", decode(page[: 50 * MOST_TEXT]) or "")
     lines = re.split(r"(?i)<br\b[^>]*>|</(?:p|div|li|tr|h\d)>", re.sub(r"(?i)<img\b[^>]*>?", "[image]", body))
     return "\n".join(filter(None, (Markup(line).striptags() for line in lines)))[:MOST_TEXT]
-
-
-def _file_error(error: OSError, out: Path) -> InputError:
-    path = error.filename2 or error.filename or out
-    if str(path).endswith(".part"):
-        path = Path(path).parent
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return InputError("grade.disk_full", path=path)
-    if isinstance(error, PermissionError) and Path(path).name == SHEET:
-        return InputError("grade.locked", path=path)
-    return InputError("grade.file_error", path=path, reason=error.strerror)

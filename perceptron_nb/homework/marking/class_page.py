@@ -7,18 +7,22 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.markup import table
-from perceptron_nb.base.messages import html, say
-from perceptron_nb.homework.feedback import explain
+from perceptron_nb.base.messages import say
+from perceptron_nb.base.question import Question
+from perceptron_nb.homework.feedback import explain, hint_of
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.gradebook import Entry
-from perceptron_nb.homework.marking.pages import PARAGRAPH, QUOTE, Pages, write_page
+from perceptron_nb.homework.marking.pages import Pages
 from perceptron_nb.homework.marking.roster import Roster
-from perceptron_nb.homework.sheets import EXPLANATION, EXPLANATION_POINTS
+from perceptron_nb.homework.marking.students import Student
+from perceptron_nb.homework.page import PARAGRAPH, QUOTE, page
+from perceptron_nb.homework.sheets import EXPLANATION
 
 
 def write_class_page(out: Path, key: Key, pages: Pages, roster: Roster) -> None:
-    write_page(out / "class.html", key.homework, _sections(key, pages, roster))
+    write_whole(out / "class.html", page(key.title or key.homework, _sections(key, pages, roster)))
 
 
 def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
@@ -31,7 +35,7 @@ def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
 
     links = {entry.student: _link(name, entry) for name, entry in pages.items()}
     entries = list(pages.values())
-    yield PARAGRAPH.format(say("grade.overview", count=len(entries), points=EXPLANATION_POINTS))
+    yield PARAGRAPH.format(say("grade.overview", count=len(entries)))
     if unverified := sum(entry.student.unverified for entry in entries):
         yield PARAGRAPH.format(say("grade.unverified", count=unverified))
     to_check = [entry for entry in entries if entry.flags]
@@ -48,19 +52,22 @@ def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
         present = {entry.student.id for entry in entries}
         absent = [row for row in roster.names.items() if row[0] not in present]
         yield section("absent", grid("id name", absent))
+    if late := [[links[entry.student], entry.late] for entry in entries if entry.late]:
+        yield section("late", grid("student lateness", late))
     verdicts = [item for entry in entries for item in entry.student.current.result.verdicts.items()]
+    questions = {question.name: question for question in key.questions}
     counts = Counter((name, v.hint) for name, v in verdicts if v.hint and not v.undecided)
     slips = [
-        [count, name, html("grade.unusual" if hint == "hw.wrong" else hint, name=name)]
+        [count, name, hint_of(questions[name], "grade.unusual" if hint == "hw.wrong" else hint)]
         for (name, hint), count in counts.most_common(15)
     ]
     yield section("misconceptions", grid("students question meaning", slips))
-    to_read = [e for e in entries if e.student.written or e.student.attachments or e.student.earlier_written]
+    if not key.written:
+        return
+    to_read = [entry for entry in entries if entry.student.has_writing]
     answers = (part for entry in to_read for part in _written(entry, links[entry.student]))
-    yield section("written", [html(f"hw.{key.homework}_rubric"), *answers])
-    yield section(
-        "unwritten", (PARAGRAPH.format(links[e.student]) for e in entries if e.automatic[EXPLANATION])
-    )
+    yield section("written", [key.rubric(), *answers])
+    yield section("unwritten", (PARAGRAPH.format(links[e.student]) for e in entries if e.unwritten))
 
 
 def _link(name: str, entry: Entry) -> Markup:
@@ -70,13 +77,19 @@ def _link(name: str, entry: Entry) -> Markup:
 
 
 def _attention(key: Key, entry: Entry, link: Markup, roster: Roster) -> Iterator[Markup]:
-    """Each flag with its meaning, and the code of any answer that the teacher must judge."""
-    student, result = entry.student, entry.student.current.result
-    yield Markup("<h3>{}</h3><p><code>{}</code></p>").format(link, student.current.file)
+    yield Markup("<h3>{}</h3><p><code>{}</code></p>").format(link, entry.student.current.file)
+    yield from flags_of(entry, roster)
+    for question in key.questions:
+        if question.name in to_judge(entry):
+            yield from answer_of(entry, question)
+
+
+def flags_of(entry: Entry, roster: Roster) -> Iterator[Markup]:
+    """Each with its meaning."""
+    student = entry.student
     claim = f"STUDENT_ID = {student.party.claim}"
     if roster.names:
         claim += f" ({roster.names.get(roster.find(student.party.claim), say('grade.nobody'))})"
-    unhelped = [name for name, verdict in result.verdicts.items() if verdict.unhelped]
     particulars = {
         "mismatched_id": [claim],
         "duplicate_id": [claim],
@@ -84,7 +97,7 @@ def _attention(key: Key, entry: Entry, link: Markup, roster: Roster) -> Iterator
         "saw_tick": entry.unpaid_ticks,
         "changed_since_marked": entry.outdated,
         "bad_mark": [f"{column} = {entry.cells[column]}" for column in entry.bad_cells],
-        "same_slip": unhelped,
+        "same_slip": _unhelped(entry),
         "odd_total": [entry.total],
         "lost_text": entry.lost_text,
         "undecided": entry.blanks,
@@ -99,22 +112,36 @@ def _attention(key: Key, entry: Entry, link: Markup, roster: Roster) -> Iterator
     yield Markup("<ul>{}</ul>").format(Markup().join(rows))
     if entry.held:
         yield PARAGRAPH.format(say("grade.held"))
-    to_judge = [
-        *entry.blanks,
-        *(name for flag in ("saw_tick", "same_slip") if flag in entry.flags for name in particulars[flag]),
-    ]
-    for question in key.questions:
-        if question.name in to_judge:
-            if verdict := result.verdicts.get(question.name):
-                yield explain(question, verdict, reveal=True)
-            if code := result.code.get(question.name):
-                yield Markup("<pre>{}</pre>").format(code)
+
+
+def to_judge(entry: Entry) -> list[str]:
+    """The answers whose code the teacher must read."""
+    ticked = entry.unpaid_ticks if "saw_tick" in entry.flags else []
+    return [*entry.blanks, *ticked, *(_unhelped(entry) if "same_slip" in entry.flags else [])]
+
+
+def _unhelped(entry: Entry) -> list[str]:
+    return [name for name, verdict in entry.student.current.result.verdicts.items() if verdict.unhelped]
+
+
+def answer_of(entry: Entry, question: Question) -> Iterator[Markup]:
+    """Its verdict and its code."""
+    result = entry.student.current.result
+    if verdict := result.verdicts.get(question.name):
+        yield explain(question, verdict, reveal=True)
+    if code := result.code.get(question.name):
+        yield Markup("<pre>{}</pre>").format(code)
 
 
 def _written(entry: Entry, link: Markup) -> Iterator[Markup]:
-    student, mark = entry.student, entry.cells[EXPLANATION] or say("grade.pending")
+    mark = entry.cells[EXPLANATION] or say("grade.pending")
     changed = f", {say('grade.changed')}" if EXPLANATION in entry.outdated else ""
     yield Markup("<h3>{} ({}{})</h3>").format(link, mark, changed)
+    yield from writing_of(entry.student)
+
+
+def writing_of(student: Student) -> Iterator[Markup]:
+    """The written answer, or where it may be."""
     if student.written:
         yield QUOTE.format(student.written)
     if earlier := student.earlier_written:

@@ -8,10 +8,19 @@ from perceptron_nb.base.messages import catalogue
 from perceptron_nb.homework.marking.gradebook import NEVER_SETTLED, SHOWN_ONCE, Entry, entries_of, read_marks
 from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Shown, Typed
 from perceptron_nb.homework.marking.result import Result
-from perceptron_nb.homework.marking.sheet import OTHER_FILES, STAMP, Columns, Row, number, same, spellings
+from perceptron_nb.homework.marking.sheet import (
+    LATE,
+    OTHER_FILES,
+    STAMP,
+    Columns,
+    Row,
+    number,
+    same,
+    spellings,
+)
 from perceptron_nb.homework.marking.stamps import match_rows
 
-_DERIVED = ("file", "status", "total", OTHER_FILES, STAMP)
+_DERIVED = ("file", "status", "total", LATE, OTHER_FILES, STAMP)
 
 
 def read_edits(ledger: Ledger, columns: Columns, rows: Sequence[Row]) -> list[Row]:
@@ -40,6 +49,14 @@ def read_edits(ledger: Ledger, columns: Columns, rows: Sequence[Row]) -> list[Ro
     for editor in editors:
         editor.write_notes()
     return strays
+
+
+def type_cells(ledger: Ledger, columns: Columns, shown: Shown, cells: Row) -> None:
+    """As if they were typed in a row that showed this. A mark that is typed again is confirmed."""
+    editor = _Editor(ledger, columns, shown, {**shown.cells, **cells, STAMP: "desk"})
+    editor.changed = dict(cells)
+    editor.read()
+    editor.write_notes()
 
 
 class _Editor:

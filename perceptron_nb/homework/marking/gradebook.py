@@ -5,8 +5,9 @@ from functools import cached_property
 
 from perceptron_nb.homework.marking.identity import Sure
 from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Typed
-from perceptron_nb.homework.marking.sheet import OTHER_FILES, Columns, Row, as_text, number
+from perceptron_nb.homework.marking.sheet import LATE, OTHER_FILES, Columns, Row, as_text, number
 from perceptron_nb.homework.marking.students import Student, find_students
+from perceptron_nb.homework.marking.worksheet import Worksheet
 from perceptron_nb.homework.sheets import EXPLANATION
 
 # These say why marks are blank, so they go once the teacher has filled the blanks.
@@ -19,6 +20,7 @@ SHOWN_ONCE = ("old_copy", "regraded", "typed_total")
 class Entry:
     student: Student
     columns: Columns
+    worksheet: Worksheet | None = None
 
     @cached_property
     def typed(self) -> dict[str, Typed]:
@@ -27,11 +29,20 @@ class Entry:
     @cached_property
     def automatic(self) -> Row:
         student, result = self.student, self.student.current.result
-        nothing_written = result.explanation == "" and not (
-            student.written or student.attachments or student.earlier_written
-        )
+        nothing_written = result.explanation == "" and not student.has_writing
         marks = {name: result.marks.get(name, "") for name in self.columns.points}
-        return {**marks, EXPLANATION: "0" if nothing_written else ""}
+        if EXPLANATION in marks:
+            marks[EXPLANATION] = "0" if nothing_written else ""
+        return marks
+
+    @property
+    def unread(self) -> bool:
+        """Whether the written answer still waits for its mark."""
+        return EXPLANATION in self.marks and self.marks[EXPLANATION] is None
+
+    @property
+    def unwritten(self) -> bool:
+        return bool(self.automatic.get(EXPLANATION))
 
     @cached_property
     def cells(self) -> Row:
@@ -70,6 +81,12 @@ class Entry:
     def lost_text(self) -> list[str]:
         """The cells whose letters a spreadsheet could not save."""
         return [column for column, cell in self.typed.items() if "???" in cell.value]
+
+    @property
+    def comment(self) -> str:
+        """For the student. One that a spreadsheet spoiled is kept back until the teacher has looked."""
+        column = self.columns.named("comment")
+        return "" if column in self.lost_text and "lost_text" in self.flags else self.cells[column]
 
     @property
     def unpaid_ticks(self) -> list[str]:
@@ -128,7 +145,16 @@ class Entry:
     @cached_property
     def row(self) -> Row:
         status = " ".join(self.flags) or "ok"
-        return {**self.cells, "status": status, "total": self.total, OTHER_FILES: as_text(self.other_files)}
+        row = {**self.cells, "status": status, "total": self.total, OTHER_FILES: as_text(self.other_files)}
+        return {**row, LATE: as_text(self.late)} if self.late else row
+
+    @cached_property
+    def late(self) -> str:
+        """In the LMS's own words."""
+        sender = self.student.current.sender
+        if sender.lms == "moodle" and self.worksheet:
+            return self.worksheet.lateness(sender.number)
+        return "LATE" if sender.late else ""
 
     @property
     def other_files(self) -> str:
@@ -147,7 +173,7 @@ class Entry:
 
 
 def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:
-    return [Entry(student, columns) for student in find_students(ledger)]
+    return [Entry(student, columns, ledger.worksheet) for student in find_students(ledger)]
 
 
 def read_marks(cells: Row, columns: Columns) -> dict[str, float | None]:

@@ -125,7 +125,8 @@ def _sent_by(sender: Sender, claim: str, roster: Roster) -> str:
     in_name = {roster.find(t) if roster.names else t for t in id_tokens(sender.name) if len(t) > 6} - {""}
     candidates = roster.called(sender.name)
     numbered = roster.numbers.get(sender.number)
-    if numbered and not roster.is_someone_else(numbered, sender.name):
+    fits = numbered in candidates or not candidates  # it may be from another assignment's worksheet
+    if numbered and fits and not roster.is_someone_else(numbered, sender.name):
         return numbered
     return _one_of(in_name, claim) or _one_of(candidates, claim)
 

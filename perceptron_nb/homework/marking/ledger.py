@@ -13,6 +13,7 @@ from perceptron_nb.homework.marking.result import Result
 from perceptron_nb.homework.marking.roster import Roster
 from perceptron_nb.homework.marking.senders import Sender
 from perceptron_nb.homework.marking.sheet import Row
+from perceptron_nb.homework.marking.worksheet import Worksheet
 from perceptron_nb.homework.sheets import EXPLANATION
 
 FORMAT = 2
@@ -67,6 +68,7 @@ class Ledger:
     shown: dict[str, Shown] = field(default_factory=dict)  # by the stamp in the row's last column
     latest: list[str] = field(default_factory=list)  # the stamps of the last sheet that was written
     pages: list[str] = field(default_factory=list)
+    worksheet: Worksheet | None = None  # the latest that was given as the roster
     format: int = FORMAT
 
     def receive(self, download: Iterable[HandIn]) -> None:
@@ -118,6 +120,8 @@ def read_ledger(out: Path) -> Ledger:
             raise InputError("grade.newer_key", path=out)
         stored["hand_ins"] = list(map(_hand_in, stored["hand_ins"]))
         stored["shown"] = {stamp: Shown(**row) for stamp, row in stored["shown"].items()}
+        if stored.get("worksheet"):
+            stored["worksheet"] = Worksheet(**stored["worksheet"])
         return Ledger(**{**stored, "roster": Roster(**stored["roster"])})
     except InputError:
         raise

@@ -8,7 +8,7 @@ from typing import Any
 from perceptron_nb.homework.trial import student_id
 
 _LANGUAGE = re.compile(r"""use_language\(["'](th|en)""")
-_SETUP = re.compile(r"""homework_check\(\s*["'](\w+)["'][^)]*?class_code\s*=\s*["'](\w+)""")
+_SETUP = re.compile(r"""homework_check\(\s*["']([^"'\n]+)["'][^)]*?class_code\s*=\s*["'](\w+)""")
 # An ID with a leading zero and no quotes is a syntax error, so it is read as text.
 _ID = r"""(?:str\(\s*)?(?:["'“‘]+([^"'”’\n]*)|(\d+))"""
 _GIVEN_ID = re.compile(rf"homework_check\([^,)]*,\s*{_ID}")

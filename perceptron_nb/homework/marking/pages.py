@@ -1,35 +1,26 @@
 """A feedback page for each student."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.markup import table
-from perceptron_nb.base.messages import language, say, speaking
+from perceptron_nb.base.messages import say, speaking
 from perceptron_nb.homework.feedback import explain
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.homework.sheets import EXPLANATION
 
-_PAGE = Markup("""<!doctype html>
-<html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title><style>
-body {{font: 17px/1.6 Sarabun, "Leelawadee UI", sans-serif; max-width: 56em; margin: auto}}
-html {{padding: 1em}} table {{border-collapse: collapse}}
-th, td {{border: 1px solid #aaa; padding: 2px 10px; text-align: left}}
-th {{background: #f2f2f2; font-weight: normal}} code, pre, blockquote {{overflow-wrap: anywhere}}
-pre, blockquote {{white-space: pre-wrap; background: #f2f2f2; margin: 0.3em 0; padding: 6px 10px}}
-table {{margin: 0.6em 0}} h3 {{margin-bottom: 0}}
-</style><h1>{title}</h1>
-{body}</html>
-""")
-PARAGRAPH = Markup("<p>{}</p>")
-QUOTE = Markup("<blockquote>{}</blockquote>")
 Pages = Mapping[str, Entry]  # by path in the marks folder
+
+
+class Feedback(NamedTuple):
+    title: str
+    body: Markup
+    page: bytes
 
 
 def page_names(entries: Sequence[Entry], key: Key) -> list[str]:
@@ -44,11 +35,13 @@ def page_names(entries: Sequence[Entry], key: Key) -> list[str]:
     return list(names.values())
 
 
-def write_feedback(out: Path, key: Key, pages: Pages) -> None:
-    for name, entry in pages.items():
-        with speaking(entry.student.current.result.language):
-            who = [entry.student.id * (not entry.held), entry.student.name]
-            write_page(out / name, " · ".join(filter(None, [key.homework, *who])), _feedback(key, entry))
+def feedback_of(key: Key, entry: Entry) -> Feedback:
+    """In the student's language."""
+    with speaking(entry.student.current.result.language):
+        who = [entry.student.id * (not entry.held), entry.student.name]
+        title = " · ".join(filter(None, [key.title or key.homework, *who]))
+        body = Markup("\n").join(_feedback(key, entry))
+        return Feedback(title, body, page(title, [body]))
 
 
 def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
@@ -63,10 +56,9 @@ def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
         marks.append([say("grade.adjustment"), f"{entry.adjustment:+g}"])
     marks.append([say("grade.total"), out_of(entry.total and float(entry.total), sum(key.points.values()))])
     yield table([say("grade.question"), say("grade.mark")], *marks)
-    if entry.marks[EXPLANATION] is None and len(marks) > 1:
+    if entry.unread and len(marks) > 1:
         yield PARAGRAPH.format(say("grade.so_far"))
-    column = entry.columns.named("comment")
-    if (comment := entry.cells[column]) and (column not in entry.lost_text or "lost_text" not in entry.flags):
+    if comment := entry.comment:
         yield Markup("<h2>{}</h2>").format(say("grade.comment")) + QUOTE.format(comment)
     yield from (
         PARAGRAPH.format(say(f"status.{flag}"))
@@ -80,10 +72,5 @@ def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
             yield explain(question, verdict, reveal=True)
     if entry.student.written:
         yield Markup("<h2>{}</h2>").format(say("grade.your_answer")) + QUOTE.format(entry.student.written)
-    elif entry.automatic[EXPLANATION] and EXPLANATION not in entry.typed:
+    elif entry.unwritten and EXPLANATION not in entry.typed:
         yield PARAGRAPH.format(say("grade.nothing_written"))
-
-
-def write_page(path: Path, title: str, parts: Iterable[Markup]) -> None:
-    page = _PAGE.format(language=language(), title=title, body=Markup("\n").join(parts))
-    write_whole(path, page.encode(errors="replace"))

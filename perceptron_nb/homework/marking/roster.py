@@ -12,6 +12,7 @@ from pathlib import Path
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.data.table.files import file_content, grids
 from perceptron_nb.data.text import clean
+from perceptron_nb.homework.marking.worksheet import Worksheet, read_worksheet
 from perceptron_nb.homework.trial import student_id
 
 _ID_HEADING = re.compile(
@@ -47,18 +48,18 @@ class Roster:
 
     def called(self, name: str) -> set[str]:
         """Those with just this name, in either order."""
-        return self._by_name.get("".join(_words(name)), set())
+        return self._by_name.get("".join(name_words(name)), set())
 
     def named_in(self, text: str) -> set[str]:
         """Those whose ID or whole name is somewhere in a file's name."""
         ids = {self.find(token) for token in id_tokens(text) if len(token) > 3} - {""}
-        letters = "".join(_words(text))
+        letters = "".join(name_words(text))
         names = [name for name in self._by_name if len(name) > 5 and name in letters]
         return ids or self._by_name.get(max(names, key=len, default=""), set())
 
     def is_someone_else(self, id_: str, sender: str) -> bool:
         """Whether an LMS's name cannot be this student's. Names in two scripts cannot be compared."""
-        theirs = set(_words(sender))
+        theirs = set(name_words(sender))
         for name in _by_script(self.names.get(id_, "")):
             if name and theirs and bool(_THAI.search(name[0])) == bool(_THAI.search(sender)):
                 return not (all(word in "".join(theirs) for word in name) or theirs < set(name))
@@ -82,7 +83,7 @@ def id_tokens(text: str) -> set[str]:
     return {student_id(token) for pattern in (r"\d+", r"[A-Za-z]\d+") for token in re.findall(pattern, text)}
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     """Bare letters, since Canvas drops spaces, capitals and accents."""
     words = unicodedata.normalize("NFKD", _TITLE.sub("", clean(name))).casefold().replace(",", " ").split()
     return [letters for word in words if (letters := "".join(filter(str.isalpha, word)))]
@@ -90,11 +91,15 @@ def _words(name: str) -> list[str]:
 
 def _by_script(name: str) -> list[list[str]]:
     """A roster may give a name in Thai and in English."""
-    return [[word for word in _words(name) if bool(_THAI.search(word)) == thai] for thai in (True, False)]
+    return [[word for word in name_words(name) if bool(_THAI.search(word)) == thai] for thai in (True, False)]
 
 
 def read_roster(path: Path) -> Roster:
+    """An LMS's own sheet may have no student IDs, and is still of use."""
     roster = Roster({}, {})
+    if worksheet := read_worksheet(path):
+        _read_sheet([list(map(clean, row)) for row in worksheet.rows], roster, path)
+        return roster
     sheets = [[row.cells for row in grid.rows] for grid in grids(file_content(path)).values()]
     for rows in [rows for rows in sheets if _heading_row(rows) is not None] or sheets:
         _read_sheet(rows, roster, path)
@@ -114,25 +119,24 @@ def _heading_row(rows: Sequence[Sequence[str]]) -> int | None:
 def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
     width = max(map(len, rows), default=0)
     rows = [cells + [""] * (width - len(cells)) for cells in rows]
-    at = _heading_row(rows)
+    worksheet = Worksheet(rows)
+    at = 0 if worksheet.lms else _heading_row(rows)
     headings, rows = ([""] * width, rows) if at is None else (rows[at], rows[at + 1 :])
+    width = worksheet.about_students if worksheet.lms else width
 
     def headed(pattern: re.Pattern[str]) -> list[int]:
-        return [c for c, heading in enumerate(headings) if pattern.fullmatch(heading)]
+        return [c for c, heading in enumerate(headings[:width]) if pattern.fullmatch(heading)]
 
-    # Canvas heads its own number "ID", after the name. Moodle's worksheet starts with "Participant 501".
-    canvas = headings[:2] == ["Student", "ID"] and "Section" in headings
-    moodle = headings[:1] == ["Identifier"]
     id_columns, logins = headed(_ID_HEADING)[:1], headed(_LOGIN_HEADING)
-    if not (id_columns or canvas or moodle):
-        id_columns = _id_like(
-            rows, [c for c in range(width) if c not in logins and "download" not in headings[c]]
-        )
-    names = (
-        _name_columns(headings)
-        if at is not None
-        else [c + i for c in id_columns for i in (1, 2) if c + i < width]
-    )
+    if not id_columns and worksheet.lms != "canvas":  # whose column "ID" is its own number
+        columns = range(1 if worksheet.lms else 0, width)
+        id_columns = _id_like(rows, [c for c in columns if c not in logins and "download" not in headings[c]])
+    if worksheet.lms == "moodle" and headings[0] != "Identifier":
+        names = [1]
+    elif at is not None:
+        names = _name_columns(headings[:width])
+    else:
+        names = [c + i for c in id_columns for i in (1, 2) if c + i < width]
     ids = [_id_in([cells[c] for c in id_columns], [cells[c] for c in logins], path) for cells in rows]
     usual = statistics.median([len(id_) for id_ in ids if id_] or [0])
     for id_, cells in zip(ids, rows, strict=True):
@@ -141,8 +145,8 @@ def _read_sheet(rows: list[list[str]], roster: Roster, path: Path) -> None:
         name = " ".join(cells[c] for c in names).strip()
         if roster.names.setdefault(id_, name) != name:
             raise InputError("grade.roster_twice", path=path, id=id_)
-        if canvas or moodle:
-            roster.numbers[re.sub(r"\D", "", cells[1 if canvas else 0])] = id_
+        if worksheet.lms and (lms_number := worksheet.number_of(cells)):
+            roster.numbers[lms_number] = id_
 
 
 def _name_columns(headings: Sequence[str]) -> list[int]:

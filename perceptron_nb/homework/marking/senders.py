@@ -11,7 +11,7 @@ from perceptron_nb.homework.marking.result import Result
 
 WORKING_COPY = -1  # the version of a file in Teams that was never turned in
 _MOODLE = re.compile(r"(?:^|/)([^/_]+)_(\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(?i)(?:([^_]*)_)??(?:late_)?([1-9]\d*)_(?:([1-9]\d+)_|(?:text|link)\.html$)")
+_CANVAS = re.compile(r"(?i)(?:([^_]*)_)??(late_)?([1-9]\d*)_(?:([1-9]\d+)_|(?:text|link)\.html$)")
 _NUMBERED = re.compile(r"(\D+?) ?(\d{1,4})")
 _VERSION = re.compile(r"(?i)[vw]er[sz]|верс|เวอร์|รุ่น")
 _ONLINE_TEXT = re.compile(r"_assignsubmission_onlinetext.*\.html$|_\d+_(text|link)\.html$")
@@ -25,6 +25,7 @@ class Sender:
     task: str = ""  # the assignment's folder in Teams
     version: int = 0  # in Teams
     upload: int = 0  # in Canvas, a later upload has a greater number
+    late: bool = False  # as Canvas names the file
 
     @property
     def who(self) -> tuple[str, str]:
@@ -78,9 +79,8 @@ def _moodle(path: str) -> Sender | None:
 def _canvas(path: str) -> Sender | None:
     if not (found := _CANVAS.match(lms_parts(path)[-1])):
         return None
-    return Sender(
-        "canvas", "" if found[1] in (None, "anon") else found[1], found[2], upload=int(found[3] or 0)
-    )
+    name, late, number, upload = found.groups("")
+    return Sender("canvas", "" if name == "anon" else name, number, upload=int(upload or 0), late=bool(late))
 
 
 def _word_for_version(paths: Sequence[str]) -> str:

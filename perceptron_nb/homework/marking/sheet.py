@@ -15,7 +15,7 @@ from perceptron_nb.data.text import decode
 
 Row = dict[str, str]
 SHEET = "grades.csv"
-OTHER_FILES, STAMP = "other files", "row stamp"
+LATE, OTHER_FILES, STAMP = "handed in late", "other files", "row stamp"
 _CODE_PAGES = ("cp1252", "cp874")
 
 
@@ -34,7 +34,7 @@ class Columns:
 
     def heading(self, found: str, known: Sequence[str]) -> str:
         """`Comment` is `comment`, and a Thai heading is itself even where it was saved as ????."""
-        ours = [*self.fixed, OTHER_FILES, STAMP]
+        ours = [*self.fixed, LATE, OTHER_FILES, STAMP]
         if found in ours or found in known:
             return found
         tidy = found.strip().casefold()
@@ -110,6 +110,8 @@ def _row(header: Sequence[str], cells: Sequence[str]) -> Row:
 def write_sheet(out: Path, columns: Columns, rows: Sequence[Row]) -> None:
     """The one that it replaces is kept in `.grader`."""
     ours, last = columns.fixed, [OTHER_FILES, STAMP]
+    if any(LATE in row for row in rows):
+        last.insert(0, LATE)
     theirs = [name for name in dict.fromkeys(name for row in rows for name in row) if name not in ours + last]
     text = io.StringIO()
     writer = csv.DictWriter(text, [*ours, *theirs, *last])

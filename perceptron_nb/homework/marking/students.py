@@ -54,6 +54,11 @@ class Student:
         return None if self.written else next((h for h in self.hand_ins if h.result.explanation), None)
 
     @property
+    def has_writing(self) -> bool:
+        """Whether there is anywhere that a written answer may be."""
+        return bool(self.written or self.attachments or self.earlier_written)
+
+    @property
     def files(self) -> str:
         """A digest of the work that counts."""
         return self.current.digest + (self.online_text.digest if self.online_text else "")

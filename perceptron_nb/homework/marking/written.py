@@ -1,19 +1,20 @@
 """Finding the written answer, wherever in the notebook the student put it. It is shown as it was typed."""
 
-import json
 import re
+import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
-from perceptron_nb.base.messages import LANGUAGES
-from perceptron_nb.course.launch import shipped_lessons
+from perceptron_nb.base.messages import LANGUAGES, speaking
+from perceptron_nb.homework.handout import course_lines, handout
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.notebook import Cell
 from perceptron_nb.homework.marking.statements import read_statements
-from perceptron_nb.homework.sheets import EXPLANATION
+from perceptron_nb.homework.sheets import EXPLANATION, SHEETS
 
 MOST_TEXT = 20_000
+_ONE_AT_A_TIME = threading.Lock()  # reading the handouts changes the language in use
 _ANSWER = re.compile(rf"(?m)^\s*{EXPLANATION}\s*\+?=")
 _QUOTES = re.compile(
     rf"""(?m)^\s*{EXPLANATION}\s*=\s*(?:[rf]*("{{3}}|'{{3}}|""$|''$|\.\.\.$))?|"{{3}}|'{{3}}"""
@@ -26,9 +27,10 @@ _PROSE = re.compile(rf"{_STRINGS}|#.*")
 
 def written_answer(cells: Sequence[Cell], key: Key) -> str:
     """All that was added to text cells, and to code from the question on. Failing that, any other prose."""
-    given, question = _handout(key.homework)
-    own = (f"`{o.question.name}` ({o.question.points:g})\n{t}" for o in key.own for t in o.text.values())
-    given = given | {_plain(line) for text in own for line in text.splitlines()}
+    if not key.written:
+        return ""
+    with _ONE_AT_A_TIME:
+        given, question = _handout(key)
     found: list[str] = []
     elsewhere: list[str] = []
     asked = False
@@ -73,18 +75,19 @@ def _prose(code: str, asked: bool) -> list[str]:
     return [text for text in _PROSE.findall(_CHECK.sub("", code)) if re.search(wanted, text)]
 
 
-@cache
-def _handout(homework: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The lines of text that any release has handed out, and those of the written question alone."""
+@lru_cache(maxsize=1)
+def _handout(key: Key) -> tuple[frozenset[str], frozenset[str]]:
+    """The lines of text that any release has handed out with this key, and those of the written question."""
     lines = Path(__file__).with_name("earlier_wording.txt").read_text("utf-8").splitlines()
-    question = []
+    lines += [f"`{name}` ({key.points[name]:g})" for name in key.own]  # their headings in 0.2.0
+    question: list[str] = []
     for language in LANGUAGES:
-        book = json.loads((shipped_lessons() / language / "homework" / f"{homework}.ipynb").read_bytes())
-        for cell in book["cells"]:
-            if cell["cell_type"] != "code":
-                lines += cell["source"]
-            if cell["metadata"]["perceptron_nb"]["key"] == "explain-text":
-                question += cell["source"]
+        lines += course_lines(key.homework, language) if key.homework in SHEETS else []
+    for language in key.languages:
+        with speaking(language):
+            texts = [cell.source for cell in handout(key).cells if cell.cell_type != "code"]
+        lines += [line for text in texts for line in text.splitlines()]
+        question += texts[-2].splitlines()
     return frozenset(map(_plain, lines)), frozenset(filter(None, map(_plain, question)))
 
 

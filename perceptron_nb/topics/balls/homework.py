@@ -1,6 +1,7 @@
 """Homework 9."""
 
 import math
+from collections.abc import Iterator
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_nb.base.examples import as_examples
+from perceptron_nb.base.notation import number, products
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Question, Table, misread, slipped
 from perceptron_nb.topics.balls import rule, slips, spaces
@@ -72,6 +74,15 @@ def _machine(
     return np.bincount(core.rows, core.alpha, len(y)).astype(float)
 
 
+def _slide_working(centre: Floats, r: float, x: Floats) -> Iterator[str]:
+    d = math.dist(centre, x)
+    yield f"d = ‖v − c‖ = √({products(x - centre, x - centre)}) = {number(d)}"
+    kept = min(r / d, 1)
+    yield f"R/d = {number(r)} / {number(d)} = {number(r / d)}"
+    for name, old, point, new in zip(("c₁", "c₂"), centre, x, _slide(centre, r, x), strict=True):
+        yield f"{name} = {products([kept, 1 - kept], [old, point])} = {number(new)}"
+
+
 SHEETS = {
     "hw9": (
         Question(
@@ -79,7 +90,7 @@ SHEETS = {
             _slide,
             _slide_case,
             slipped(_slide, slips.SHARES_SWAPPED),
-            table=Table(("c₁", "c₂")),
+            table=Table(("c₁", "c₂"), working=_slide_working),
             points=1,
             format_1_points=2,
         ),

@@ -1,10 +1,13 @@
 """Homework 12. `cells` holds each position's scores for B and for I, and any tag may come first."""
 
+from collections.abc import Iterator
+from itertools import pairwise, product
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import number
 from perceptron_nb.base.points import Floats
 from perceptron_nb.base.question import Dice, Question, Table, agree, misread, slipped
 from perceptron_nb.topics.crf import rule, slips
@@ -79,6 +82,13 @@ def _training_case(dice: Dice, size: int) -> list[Any]:
             return [weights[:, :3], weights[:, 3:], *rest]
 
 
+def _moves_working(right: str, guess: str) -> Iterator[str]:
+    """Each move's count in the right path, less its count in the guess."""
+    for move, change in zip(product("BI", "BI"), _change_of_moves(right, guess).flat, strict=True):
+        in_right, in_guess = (list(pairwise(path)).count(move) for path in (right, guess))
+        yield f"{'→'.join(move)} = {in_right} − {in_guess} = {number(change)}"
+
+
 SHEETS = {
     "hw12": (
         Question(
@@ -86,7 +96,7 @@ SHEETS = {
             _change_of_moves,
             lambda dice, size: ["B" + letters(dice, 7, "BII") for _ in range(2)],
             slipped(_change_of_moves, slips.ONLY_ADDED, slips.PATHS_SWAPPED),
-            table=Table(("B→B", "B→I", "I→B", "I→I")),
+            table=Table(("B→B", "B→I", "I→B", "I→I"), working=_moves_working),
             points=1,
             format_1_points=2,
         ),

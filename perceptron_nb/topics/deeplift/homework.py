@@ -1,10 +1,12 @@
 """Homework 13. Its network is f = v·max(0, W x + b)."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import factor, number, products
 from perceptron_nb.base.points import Floats
 from perceptron_nb.base.question import Dice, Question, Table, misread, slipped
 from perceptron_nb.topics.crf.homework import small_table
@@ -65,9 +67,31 @@ def _descent_case(dice: Dice, size: int) -> list[Any]:
 
 _SLIPS = slipped(_rescale, slips.PLAIN_SLOPE, slips.ONLY_MULTIPLIERS)
 
+
+def _rescale_working(W: Floats, b: Floats, v: Floats, x: Floats) -> Iterator[str]:
+    z = W @ x + b
+    slopes = rule.mean_slope(b, z)  # at the reference, z is b
+    for j in range(len(z)):
+        moved = f"z{j + 1} = {products(W[j], x)} + {factor(b[j])} = {number(z[j])}"
+        dh, dz = max(z[j], 0) - max(b[j], 0), z[j] - b[j]
+        slope = f"Δh/Δz = {number(dh)} / {factor(dz)}" if dz else "Δz = 0,  dh/dz"
+        yield f"{moved},  z{j + 1}⁰ = {number(b[j])},  {slope} = {number(slopes[j])}"
+    for i, share in enumerate(_rescale(W, b, v, x)):
+        paths = " + ".join(f"{factor(v[j])}×{factor(slopes[j])}×{factor(W[j, i])}" for j in range(len(z)))
+        yield f"m{i + 1} Δx{i + 1} = ({paths})×{factor(x[i])} = {number(share)}"
+
+
 SHEETS = {
     "hw13": (
-        Question("trace", _rescale, _network, _SLIPS, table=Table(("x₁", "x₂")), points=1, format_1_points=2),
+        Question(
+            "trace",
+            _rescale,
+            _network,
+            _SLIPS,
+            table=Table(("x₁", "x₂"), working=_rescale_working),
+            points=1,
+            format_1_points=2,
+        ),
         Question(
             "output", _output, _network, slipped(_output, network_slips.NO_RELU), points=1, format_1_points=2
         ),

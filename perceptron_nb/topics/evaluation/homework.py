@@ -1,16 +1,19 @@
 """Homework 5."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import number, signed
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Question, Table, misread, slipped, swapped
 from perceptron_nb.topics.evaluation import rule, slips
 from perceptron_nb.topics.perceptron.homework import examples
+
+OUTCOMES = ("TP", "FP", "FN", "TN")
 
 
 def _scored(dice: Dice, size: int) -> list[Any]:
@@ -47,6 +50,16 @@ def _roc_points(scores: Floats, y: Ints, rule: ModuleType = rule) -> Floats:
     return np.column_stack(rule.roc(scores, y))
 
 
+def _confusion_working(scores: Floats, y: Ints, threshold: float) -> Iterator[str]:
+    for i, score in enumerate(scores):
+        outcome = OUTCOMES[_confusion(scores[i : i + 1], y[i : i + 1], threshold).index(1)]
+        side = ">" if outcome.endswith("P") else "≤"
+        yield f"{number(score)} {side} {number(threshold)},  y = {signed(y[i])}  →  {outcome}"
+    yield ",  ".join(
+        f"{name} = {n}" for name, n in zip(OUTCOMES, _confusion(scores, y, threshold), strict=True)
+    )
+
+
 SHEETS = {
     "hw5": (
         Question(
@@ -54,7 +67,7 @@ SHEETS = {
             _confusion,
             lambda dice, size: [*_scored(dice, 9), dice.pick((-2, -1, 1, 2))],
             slipped(_confusion, slips.EQUAL_CASE, slips.FP_FN),
-            table=Table(("TP", "FP", "FN", "TN")),
+            table=Table(OUTCOMES, working=_confusion_working),
             points=1,
             format_1_points=2,
         ),

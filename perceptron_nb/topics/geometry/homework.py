@@ -1,12 +1,14 @@
 """Homework 2 and 3."""
 
 import math
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from perceptron_nb.base.edits import edited
+from perceptron_nb.base.notation import number, products, vector
 from perceptron_nb.base.points import Floats, Ints, lifted
 from perceptron_nb.base.question import (
     Dice,
@@ -31,6 +33,7 @@ from perceptron_nb.topics.perceptron.homework import (
     training_case,
     visit_names,
     visit_steps,
+    visit_working,
 )
 
 
@@ -107,6 +110,20 @@ def _wide(X: Floats, y: Ints, epochs: int, plus: int, minus: int, sign: str = "<
     return trained(X, y, epochs, edited(perceptron, {perceptron_slips.TEST: test}))
 
 
+def _biased_working(X: Floats, y: Ints) -> Iterator[str]:
+    yield "x = (x₁, x₂, 1),  w = (w₁, w₂, b)"
+    yield from visit_working(np.c_[X, np.ones(len(X))], y)
+
+
+def _bound_working(w: Floats, X: Floats, y: Ints) -> Iterator[str]:
+    square, margin, bound = _bound(w, X, y)
+    length = math.hypot(*w)
+    yield f"R² = max‖x‖² = max{vector([x @ x for x in X])} = {number(square)}"
+    yield f"‖w‖ = √({products(w, w)}) = {number(length)}"
+    yield f"γ = min(y w·x) / ‖w‖ = min{vector(y * (X @ w))} / {number(length)} = {number(margin)}"
+    yield f"R²/γ² = {number(square)} / {number(margin)}² = {number(bound)}"
+
+
 SHEETS = {
     "hw2": (
         Question(
@@ -114,7 +131,9 @@ SHEETS = {
             _biased_path,
             lambda dice, size: _off_origin(dice, 3)[:2],
             slipped(_biased_path, *perceptron_slips.BIAS),
-            table=Table(("w₁", "w₂", "b"), visit_names, _biased_steps, from_zero=True),
+            table=Table(
+                ("w₁", "w₂", "b"), visit_names, _biased_steps, from_zero=True, working=_biased_working
+            ),
         ),
         Question(
             "signed_distance",
@@ -162,7 +181,7 @@ SHEETS = {
             _bound,
             _with_margin,
             slipped(_bound, slips.NOT_DIVIDED, slips.MARGIN_NOT_SQUARED),
-            table=Table(("R²", "γ", "R²/γ²"), steps=_bound_steps),
+            table=Table(("R²", "γ", "R²/γ²"), steps=_bound_steps, working=_bound_working),
         ),
         Question(
             "margin",

@@ -1,12 +1,13 @@
 """Homework 11. Its tables are plain probabilities, for the states B and I and the letters a, b and c."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import number, products
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import (
     Dice,
@@ -119,6 +120,16 @@ def no_logarithm(answer: Callable[..., float]) -> Wrong:
 
 _SLIPS = slips.MOVES_TRANSPOSED, slips.NO_FIRST_EMISSION
 
+
+def _column_working(start: Floats, move: Floats, emit: Floats, text: str) -> Iterator[str]:
+    first, second = _columns(start, move, emit, text)
+    writes = [emit[:, "abc".index(letter)] for letter in text]
+    for j, state in enumerate("BI"):
+        yield f"α₁({state}) = 100×{number(start[j])}×{number(writes[0][j])} = {number(first[j])}"
+    for j, state in enumerate("BI"):
+        yield f"α₂({state}) = ({products(first, move[:, j])})×{number(writes[1][j])} = {number(second[j])}"
+
+
 SHEETS = {
     "hw11": (
         Question(
@@ -126,7 +137,7 @@ SHEETS = {
             _columns,
             lambda dice, size: _hmm(dice, 2),
             slipped(_columns, *_SLIPS, slips.MAX_FOR_SUM),
-            table=Table(("B", "I"), lambda *case: ["α₁", "α₂"], _column_steps),
+            table=Table(("B", "I"), lambda *case: ["α₁", "α₂"], _column_steps, working=_column_working),
             points=1,
             format_1_points=2,
         ),

@@ -1,10 +1,12 @@
 """Homework 7."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import number, products, signed, vector
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Question, Table, misread, one_pass, plain_rule, slipped
 from perceptron_nb.topics.kernels import rule, slips
@@ -41,6 +43,17 @@ def _distance_not_squared(alpha: Floats, X: Floats, y: Ints, x: Floats, gamma: f
     return float(rule.score(alpha, y, np.exp(-gamma * np.linalg.norm(X - x, axis=1))))
 
 
+def _alphas_working(X: Floats, y: Ints) -> Iterator[str]:
+    K, alpha = Polynomial(2, 1).matrix(X, X), np.zeros(len(X))
+    yield from (f"k(x{i + 1}, ·) = {vector(row)}" for i, row in enumerate(K))
+    mistakes = [*rule.train(np.zeros(len(X)), K, y, 2), np.zeros(len(X), dtype=bool)]  # a clean epoch ends it
+    for wrong in mistakes[:2]:
+        for i in range(len(X)):
+            score = f"f(x{i + 1}) = {products(alpha * y, K[i])} = {number(K[i] @ (alpha * y))}"
+            alpha[i] += wrong[i]
+            yield f"{score},  y = {signed(y[i])} {'✗' if wrong[i] else '✓'}  α = {vector(alpha)}"
+
+
 SHEETS = {
     "hw7": (
         Question(
@@ -48,7 +61,7 @@ SHEETS = {
             _alphas,
             lambda dice, size: plane_examples(dice, 4),
             slipped(_alphas, slips.NO_LABELS, slips.SIGNED_ALPHA),
-            table=Table(("α₁", "α₂", "α₃", "α₄")),
+            table=Table(("α₁", "α₂", "α₃", "α₄"), working=_alphas_working),
         ),
         Question(
             "rbf_score",

@@ -1,12 +1,14 @@
 """Homework 6."""
 
 import math
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from perceptron_nb.base.edits import edited
+from perceptron_nb.base.notation import vector
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Question, Table, misread, one_pass, plain_rule, slipped, swapped
 from perceptron_nb.topics.multiclass import rule, slips
@@ -37,6 +39,20 @@ def _cosine(a: Floats, b: Floats, power: float = 0.5, most: float = 1) -> float:
     return float(u @ v / math.pow((u @ u) * (v @ v), power))
 
 
+def _fit_working(X: Floats, y: Ints) -> Iterator[str]:
+    W, names = np.zeros((3, X.shape[1])), ["w₀", "w₁", "w₂"]
+    for k, (x, label) in enumerate(zip(X, y.astype(int), strict=True), 1):
+        scores, guesses = W @ x, np.zeros(1, dtype=int)
+        rule.epoch(W, np.array([x]), np.array([label]), guesses)
+        (guess,) = guesses
+        visit = f"{k}. W x = {vector(scores)}  →  ŷ = {guess},  y = {label}"
+        if guess == label:
+            yield f"{visit} ✓"
+        else:
+            towards = f"{names[label]} + x = {vector(W[label])}"
+            yield f"{visit} ✗  {towards},  {names[guess]} − x = {vector(W[guess])}"
+
+
 SHEETS = {
     "hw6": (
         Question(
@@ -44,7 +60,7 @@ SHEETS = {
             _fit,
             lambda dice, size: _classes(dice, 4)[:2],
             slipped(_fit, *slips.ALL),
-            table=Table(("x₁", "x₂", "x₃"), lambda X, y: ["w₀", "w₁", "w₂"]),
+            table=Table(("x₁", "x₂", "x₃"), lambda X, y: ["w₀", "w₁", "w₂"], working=_fit_working),
         ),
         Question(
             "cosine",

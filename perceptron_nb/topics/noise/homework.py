@@ -1,5 +1,6 @@
 """Homework 4."""
 
+from collections.abc import Iterator
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -7,13 +8,21 @@ from typing import Any
 import numpy as np
 
 from perceptron_nb.base.edits import edited
+from perceptron_nb.base.notation import factor, number
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Question, Table, misread, slipped, swapped
 from perceptron_nb.topics.logistic import question as logistic
 from perceptron_nb.topics.noise import rule, slips
 from perceptron_nb.topics.perceptron import rule as perceptron
 from perceptron_nb.topics.perceptron import slips as perceptron_slips
-from perceptron_nb.topics.perceptron.homework import examples, mistake_steps, path, trained, training_case
+from perceptron_nb.topics.perceptron.homework import (
+    examples,
+    mistake_steps,
+    path,
+    trained,
+    training_case,
+    visit_working,
+)
 
 
 def _binary(dice: Dice, size: int) -> list[Any]:
@@ -53,6 +62,12 @@ def _winnow(X: Floats, y: Ints, epochs: int, threshold: int, up: int, down: int,
     return trained(X, y, epochs, edited(perceptron, edits), start=1)
 
 
+def _averaged_working(X: Floats, y: Ints) -> Iterator[str]:
+    yield from visit_working(X, y)
+    for name, column, mean in zip(("w₁", "w₂"), path(X, y).T, _averaged(X, y), strict=True):
+        yield f"Σ {name} / {len(y)} = ({' + '.join(map(factor, column))}) / {len(y)} = {number(mean)}"
+
+
 SHEETS = {
     "hw4": (
         Question(
@@ -60,7 +75,7 @@ SHEETS = {
             _averaged,
             lambda dice, size: examples(dice, 5),
             [("hw.last_w", partial(trained, epochs=1)), ("hw.mean_of_updates", _mean_of_updates)],
-            table=Table(("w₁", "w₂")),
+            table=Table(("w₁", "w₂"), working=_averaged_working),
             points=1,
             format_1_points=2,
         ),

@@ -1,5 +1,6 @@
 """Homework 1."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from perceptron_nb.base.edits import edited
 from perceptron_nb.base.mistakes import log_mistakes
-from perceptron_nb.base.notation import signed, vector
+from perceptron_nb.base.notation import number, products, signed, vector
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import (
     Dice,
@@ -85,6 +86,16 @@ def visit_steps(trace: Numbers, X: Floats, y: Ints) -> list[TraceStep]:
     return row_steps(trace, X.shape[1], lambda k, w: _update(np.array(w), X[k], y[k]).tolist(), len(X))
 
 
+def visit_working(X: Floats, y: Ints) -> Iterator[str]:
+    before = np.zeros(X.shape[1])
+    for k, (x, label, after) in enumerate(zip(X, y, path(X, y), strict=True), 1):
+        guess = _predict(before, x)
+        change = "✓  w" if guess == label else f"✗  w {'+' if label > 0 else '−'} x"
+        score = f"w·x = {products(before, x)} = {number(before @ x)}"
+        yield f"{k}. {score}  →  ŷ = {signed(guess)} {change} = {vector(after)}"
+        before = after
+
+
 SHEETS = {
     "hw1": (
         Question(
@@ -92,7 +103,7 @@ SHEETS = {
             path,
             lambda dice, size: examples(dice, 5),
             slipped(path, slips.TIE_UPDATES, slips.TIE_POSITIVE, slips.WRONG_SIGN),
-            table=Table(("w₁", "w₂"), visit_names, visit_steps, from_zero=True),
+            table=Table(("w₁", "w₂"), visit_names, visit_steps, from_zero=True, working=visit_working),
         ),
         Question(
             "predict",

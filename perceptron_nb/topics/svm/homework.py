@@ -1,11 +1,13 @@
 """Homework 8."""
 
+from collections.abc import Iterator
 from itertools import islice
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from perceptron_nb.base.notation import factor, number
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.question import Dice, Numbers, Question, Table, TraceStep, misread, slipped
 from perceptron_nb.topics.kernels.homework import plane_examples
@@ -81,6 +83,22 @@ def _svm(X: Floats, y: Ints, C: float, gamma: float, steps: int | None = None) -
 
 _PAIR_SLIPS = slips.OTHER_BOUNDS, slips.NOT_CLIPPED, slips.CLIPPED_LATE
 
+
+def _pair_working(alpha: Floats, y: Ints, gap: float, eta: float, C: float) -> Iterator[str]:
+    low, high, first, second = map(number, _pair(alpha, y, gap, eta, C))
+    a1, a2, cap = map(number, [*alpha, C])
+    best = number(rule.peak(alpha[1], y[1], gap, eta))
+    if y[0] == y[1]:
+        yield f"L = max(0, α₁ + α₂ − C) = max(0, {a1} + {a2} − {cap}) = {low}"
+        yield f"H = min(C, α₁ + α₂) = min({cap}, {a1} + {a2}) = {high}"
+    else:
+        yield f"L = max(0, α₂ − α₁) = max(0, {a2} − {a1}) = {low}"
+        yield f"H = min(C, C + α₂ − α₁) = min({cap}, {cap} + {a2} − {a1}) = {high}"
+    yield f"α₂* = α₂ + y₂ (E₁ − E₂) / η₁₂ = {a2} + {factor(y[1])}×{factor(gap)} / {number(eta)} = {best}"
+    yield f"α₂′ = min(max({best}, {low}), {high}) = {second}"
+    yield f"α₁′ = α₁ + y₁y₂ (α₂ − α₂′) = {a1} + {factor(y[0] * y[1])}×({a2} − {second}) = {first}"
+
+
 SHEETS = {
     "hw8": (
         Question(
@@ -88,7 +106,7 @@ SHEETS = {
             _pair,
             _pair_case,
             slipped(_pair, *_PAIR_SLIPS),
-            table=Table(("L", "H", "α₁′", "α₂′"), steps=_pair_steps),
+            table=Table(("L", "H", "α₁′", "α₂′"), steps=_pair_steps, working=_pair_working),
             points=1,
             format_1_points=2,
         ),

@@ -1,5 +1,6 @@
 """Homework 10. Its trees are nested dictionaries, each with a label and a list of children."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 from types import ModuleType
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_nb.base.edits import Slip, edited
+from perceptron_nb.base.notation import number
+from perceptron_nb.base.points import Floats
 from perceptron_nb.base.question import Dice, Question, Table, misread, slipped, swapped
 from perceptron_nb.topics.trees import rule, slips
 from perceptron_nb.topics.trees.brackets import Tree, parse_tree
@@ -40,11 +43,16 @@ def _numbered(root: Nested) -> Tree:
 
 def _root_and_sum(a: Tree, b: Tree, lam: float, rule: ModuleType) -> list[float]:
     """Δ of the two roots, and the subset-tree kernel."""
+    delta, k = _table(a, b, lam, rule)
+    return [float(delta[-1, -1]), float(k)]
+
+
+def _table(a: Tree, b: Tree, lam: float, rule: ModuleType) -> tuple[Floats, float]:
     forest, labels = as_forest([a, b], with_children=True)
     delta = np.zeros((len(a.labels), len(b.labels)))
     settings = Settings(partial=False, lam=lam, mu=1, leaf=0)
     k = rule.kernel(nodes_of(forest, 0), nodes_of(forest, 1), np.eye(len(labels)), delta, settings, None)
-    return [float(delta[-1, -1]), float(k)]
+    return delta, k
 
 
 def _by_hand(first: str, second: str, rule: ModuleType = rule) -> list[float]:
@@ -86,6 +94,18 @@ def _with(slip: Slip | None) -> ModuleType:
 
 _SLIPS = slips.LEAVES_COUNTED, slips.ADDED_CHOICES
 
+
+def _kernel_working(first: str, second: str) -> Iterator[str]:
+    """Each pair of nodes with the same children's labels. Every other Δ is 0."""
+    a, b = parse_tree(first), parse_tree(second)
+    delta, _ = _table(a, b, 1, rule)
+    for i, j in np.argwhere(delta):
+        factors = (f"(1 + {number(delta[pair])})" for pair in zip(a.children[i], b.children[j], strict=True))
+        yield f"Δ[{a.text(i)}, {b.text(j)}] = {'×'.join(factors)} = {number(delta[i, j])}"
+    root, k = _by_hand(first, second)
+    yield f"Δ = {number(root)},  K = {' + '.join(map(number, delta[delta > 0])) or 0} = {number(k)}"
+
+
 SHEETS = {
     "hw10": (
         Question(
@@ -93,7 +113,7 @@ SHEETS = {
             _by_hand,
             lambda dice, size: [_numbered(tree).text() for tree in _two_trees(dice, 1)],
             slipped(_by_hand, *_SLIPS, slips.ROOT_ONLY),
-            table=Table(("Δ", "K")),
+            table=Table(("Δ", "K"), working=_kernel_working),
             points=1,
             format_1_points=2,
         ),

@@ -1,0 +1,201 @@
+"""What goes back to the LMS: its own sheet filled in and a zip of feedback, or else a list to type from."""
+
+import csv
+import html
+import io
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.messages import InputError, Sentence, say
+from perceptron_nb.base.notation import listed
+from perceptron_nb.homework.key import Key
+from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.identity import Sure
+from perceptron_nb.homework.marking.ledger import Ledger
+from perceptron_nb.homework.marking.pages import Feedback
+from perceptron_nb.homework.marking.roster import name_words
+from perceptron_nb.homework.marking.senders import lms_parts
+from perceptron_nb.homework.marking.sheet import as_text, number
+from perceptron_nb.homework.marking.students import Student
+from perceptron_nb.homework.marking.worksheet import Worksheet
+
+WORKSHEET, FEEDBACK, LIST = "worksheet.csv", "feedback.zip", "marks.csv"
+IN_DOUBT = ("bad_mark", "changed_since_marked", "odd_total")  # flags that put the total in doubt
+
+
+class Returning:
+    """The files for the folder `return`, and what to tell the teacher of them."""
+
+    def __init__(
+        self, key: Key, ledger: Ledger, entries: Sequence[Entry], feedback: Sequence[Feedback]
+    ) -> None:
+        self.key, self.roster, self.worksheet, self.entries = key, ledger.roster, ledger.worksheet, entries
+        self.files: dict[str, bytes] = {}
+        self.sentences: list[Sentence] = []
+        self.feedback = {entry.student: page for entry, page in zip(entries, feedback, strict=True)}
+        self.ready = [entry for entry in entries if is_ready(entry)]
+        self.numbers = self._lms_numbers()
+        if self.worksheet:
+            try:
+                self._fill(self.worksheet)
+            except InputError as error:  # the marks themselves are not in doubt
+                self.sentences.append(error.__str__)
+        if WORKSHEET not in self.files:
+            self._list()
+        self._zip()
+        if waiting := len(entries) - len(self.ready):
+            self.sentences.append(partial(say, "lms.waiting", count=waiting))
+
+    def write(self, folder: Path) -> None:
+        for name in (WORKSHEET, FEEDBACK, LIST):
+            if name in self.files:
+                write_whole(folder / name, self.files[name])
+            else:
+                (folder / name).unlink(missing_ok=True)
+
+    def _lms_numbers(self) -> dict[Student, str]:
+        """Two students who lead to one number are both left out."""
+        numbers = {entry.student: self._lms_number(entry.student) for entry in self.entries}
+        counts = Counter(numbers.values())
+        return {student: number for student, number in numbers.items() if number and counts[number] == 1}
+
+    def _lms_number(self, student: Student) -> str:
+        """The sender's, unless the teacher typed another ID. A file that was emailed goes by its ID."""
+        sent_by = self._sent_by(student)
+        by_id = next((number for number, id_ in self.roster.numbers.items() if id_ == student.id), "")
+        if self.worksheet and by_id not in self.worksheet.students:
+            by_id = ""
+        return (by_id or sent_by) if student.party.sure == Sure.TEACHER else (sent_by or by_id)
+
+    def _sent_by(self, student: Student) -> str:
+        senders = [hand_in.sender for hand_in in student.hand_ins if hand_in.sender.number]
+        if not senders or not self.worksheet:
+            return senders[0].number if senders else ""
+        sender, row = senders[0], self.worksheet.students.get(senders[0].number)
+        if sender.lms != self.worksheet.lms or not row:
+            return ""
+        # In another assignment, Moodle's number is someone else's. An anonymous name is the first cell's.
+        is_theirs = sender.lms == "canvas" or name_words(sender.name) in map(name_words, row[:2])
+        return sender.number if is_theirs else ""
+
+    def _fill(self, worksheet: Worksheet) -> None:
+        sent = [entry.student for entry in self.entries if entry.student.current.sender.lms == worksheet.lms]
+        if sent and not any(map(self._sent_by, sent)):
+            raise InputError("lms.other_assignment")
+        grades = worksheet.grade_column([self.key.homework, self.key.title])
+        comments, maximum = worksheet.comment_column(), worksheet.maximum(grades)
+        rows = [list(row) for row in worksheet.rows]
+        by_number = {worksheet.number_of(row): row for row in rows[1:]}
+        placed = [entry for entry in self.ready if entry.student in self.numbers]
+        for entry in placed:
+            row = by_number[self.numbers[entry.student]]
+            row[grades] = self._scaled(float(entry.total), maximum, worksheet.lms)
+            if comments is not None:
+                row[comments] = _with_comment(row[comments], entry.comment)
+        self.files[WORKSHEET] = _csv(rows, worksheet.separator if worksheet.lms == "canvas" else ",")
+        heading, total = worksheet.headings[grades], f"{sum(self.key.points.values()):g}"
+        told = "lms.moodle_sheet" if worksheet.lms == "moodle" else "lms.canvas_sheet"
+        self.sentences.append(partial(say, told, count=len(placed), column=heading, most=maximum or total))
+        if missing := [entry.student for entry in self.ready if entry.student not in self.numbers]:
+            names = listed(f"{student.id} {student.name}".strip() for student in missing)
+            self.sentences.append(partial(say, "lms.not_in_sheet", names=names))
+
+    def _scaled(self, total: float, maximum: str, lms: str) -> str:
+        full = sum(self.key.points.values())
+        share = max(total / full, 0)
+        if lms == "moodle":  # which passes over a mark above the maximum
+            share = min(share, 1)
+        written = f"{share * (number(maximum) or full):.2f}"
+        return written.replace(".", ",") if "," in maximum else written
+
+    def _list(self) -> None:
+        """With the absent too, so that it goes line by line with the LMS's own."""
+        present = {entry.student.id for entry in self.entries}
+        rows = [[name, id_, "", ""] for id_, name in self.roster.names.items() if id_ not in present]
+        for entry in self.entries:
+            mark = entry.total if is_ready(entry) else ""
+            rows.append(
+                [entry.student.name or entry.student.current.file, entry.student.id, mark, entry.comment]
+            )
+        rows.sort(key=lambda row: (_alphabetical(row[0]), row[1]))
+        safe = ([as_text(name), as_text(id_), mark, as_text(comment)] for name, id_, mark, comment in rows)
+        self.files[LIST] = _csv([["name", "student_id", "total", "comment"], *safe])
+        self.sentences.append(partial(say, "lms.list", count=len(self.ready)))
+
+    def _zip(self) -> None:
+        members: dict[str, bytes] = {}
+        for entry in self.ready:
+            student, feedback = entry.student, self.feedback[entry.student]
+            lms = (
+                self.worksheet.lms
+                if WORKSHEET in self.files and self.worksheet
+                else student.current.sender.lms
+            )
+            # A sheet that could not be used says nothing of the numbers.
+            number = (
+                self.numbers.get(student, "") if WORKSHEET in self.files else student.current.sender.number
+            )
+            if number and lms == "moodle":  # its first word may be anything without a _
+                members[f"student_{number}_assignsubmission_file_/feedback.html"] = feedback.page
+            elif number and lms == "canvas":
+                members |= _for_canvas(student, number, feedback)
+        if members:
+            self.files[FEEDBACK] = _zipped(members)
+            self.sentences.append(partial(say, "lms.feedback", count=len(members)))
+
+
+def is_ready(entry: Entry) -> bool:
+    """Whether the total is final, and surely this student's."""
+    return bool(entry.total) and not (entry.unread or entry.held or {*entry.flags} & {*IN_DOUBT})
+
+
+def _with_comment(cell: str, comment: str) -> str:
+    """Moodle reads it as HTML. A leading sign is written so that no spreadsheet sees a formula."""
+    if " ".join(comment.split()) in " ".join(html.unescape(cell.replace("<br>", " ")).split()):
+        return cell
+    ours = re.sub(r"(^|;\s*)([=+@-])", lambda m: f"{m[1]}&#{ord(m[2])};", html.escape(comment, quote=False))
+    return "<br>".join(filter(None, [cell, *ours.splitlines()]))
+
+
+def _for_canvas(student: Student, number: str, feedback: Feedback) -> dict[str, bytes]:
+    """Canvas gives it the name of the student's own file, so it must be that kind of file."""
+    names = (lms_parts(h.file)[-1] for h in student.hand_ins if h.sender.upload and h.sender.number == number)
+    for name in names:
+        if name.lower().endswith(".ipynb"):
+            return {name: _as_notebook(feedback)}
+        if name.lower().endswith(".zip"):
+            return {name: _zipped({"feedback.html": feedback.page})}
+    return {}
+
+
+def _as_notebook(feedback: Feedback) -> bytes:
+    """On one line, so that none of it is read as Markdown, and with no $, which would start a formula."""
+    text = f"<div><h1>{html.escape(feedback.title)}</h1>{feedback.body}</div>"
+    source = re.sub(r"[\n\r$\\]", lambda found: f"&#{ord(found[0])};", text)
+    cell = {"cell_type": "markdown", "metadata": {}, "source": source}
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+
+
+def _alphabetical(name: str) -> str:
+    """In Thai, a word goes under its first consonant, even if a vowel is written before that."""
+    return re.sub("([เ-ไ])(.)", r"\2\1", " ".join(name_words(name)))
+
+
+def _csv(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _zipped(members: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(
+                zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED
+            )  # with no date, so always the same
+    return content.getvalue()

@@ -1,0 +1,107 @@
+"""A quiz on paper: hand traces with each student's own numbers, and the answers with their working."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+from nbformat.v4 import new_markdown_cell
+
+from perceptron_nb.base.checks import check_between
+from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.markup import table
+from perceptron_nb.base.messages import InputError, language, say, speaking
+from perceptron_nb.course.site.prose import prose
+from perceptron_nb.homework.assign import write_key
+from perceptron_nb.homework.choosing import new_key
+from perceptron_nb.homework.feedback import grid, own_numbers, working
+from perceptron_nb.homework.handout import about_cell, heading, wording
+from perceptron_nb.homework.key import Key, read_key
+from perceptron_nb.homework.marking.roster import read_roster
+from perceptron_nb.homework.page import PARAGRAPH, page
+from perceptron_nb.homework.trial import Trial, make_trial
+
+QUIZ, ANSWERS, KEY = "quiz.html", "answers.html", "quiz-key.json"
+_HOW_TO_TYPE = re.compile(r"(, such as| Write them as| เช่น| เขียนในรูป) `\[.*?\]`")
+
+
+def write_quiz(
+    name: str, folder: Path, questions: Sequence[str], roster: Path | None, spare: int = 2, title: str = ""
+) -> int:
+    """Gives the number of papers. In the same folder, everyone keeps their numbers."""
+    check_between("--spare", spare, 0 if roster else 1, 2000)
+    names = read_roster(roster).names if roster else {}
+    try:
+        key = _key(name, folder, questions, title)
+        with speaking(language() if language() in key.languages else key.languages[0]):
+            who = {id_: f"{id_} {student}" for id_, student in names.items()}
+            who |= {f"spare {n}": say("paper.spare", number=n) for n in range(1, spare + 1)}
+            _write(key, who, folder, title or key.title or say("paper.title", name=name), named=len(names))
+    except OSError as error:
+        raise InputError("grade.file_error", path=error.filename, reason=error.strerror) from None
+    return len(who)
+
+
+def _key(name: str, folder: Path, questions: Sequence[str], title: str) -> Key:
+    key = new_key(name, questions, title, usual=["trace"])
+    traces = [question.name for question in key.questions if question.by_hand]
+    if others := [choice.name for choice in key.chosen if choice.name not in traces]:
+        raise InputError("paper.not_by_hand", names=", ".join(others))
+    if not (folder / KEY).exists():
+        write_key(key, folder / KEY)
+    kept = read_key(folder / KEY)
+    if (kept.chosen, kept.own_questions) != (key.chosen, key.own_questions):
+        raise InputError("grade.exists", path=folder / KEY)
+    return kept
+
+
+def _write(key: Key, who: Mapping[str, str], folder: Path, title: str, named: int) -> None:
+    texts = list(_texts(key, folder))
+    total = say("hw.total", points=sum(key.points.values()))
+    papers, answers = [], []
+    for place, (seed, label) in enumerate(who.items()):
+        trials = [make_trial(question, key.class_code, seed) for question in key.questions]
+        blank_name = "" if place < named else say("paper.your_name")
+        top = Markup("<h1>{}</h1><p><b>{}</b> · {}</p><p>{}</p>").format(title, label, total, blank_name)
+        asked = (_asked(key, text, trial) for text, trial in zip(texts, trials, strict=True))
+        papers.append(Markup('<section class="paper">{}{}</section>').format(top, Markup().join(asked)))
+        for number, trial in enumerate(trials, 1):
+            top = Markup("<h3>{} · {}</h3>").format(label, say("paper.number", number=number))
+            answers.append(_whole(top + _numbers(key, trial) + _answer(trial)))
+    write_whole(folder / QUIZ, page(title, papers, headed=False))
+    write_whole(folder / ANSWERS, page(say("paper.answers", title=title), answers))
+
+
+def _texts(key: Key, folder: Path) -> Iterator[Markup]:
+    for number, choice in enumerate(key.chosen, 1):
+        title, text = wording(key, choice)
+        if choice.source:
+            text = _HOW_TO_TYPE.sub("", text).replace("..", ".")
+        about = cell.source if (cell := about_cell(choice)) else ""
+        source = f"## {heading(number, title, key.points[choice.name])}\n\n{about}\n\n{text}"
+        yield prose(new_markdown_cell(source), folder / QUIZ)
+
+
+def _numbers(key: Key, trial: Trial) -> Markup:
+    own = key.own.get(trial.question.name)
+    return PARAGRAPH.format(own_numbers(trial, own.parameters if own else ()))
+
+
+def _asked(key: Key, text: Markup, trial: Trial) -> Markup:
+    layout = trial.question.table
+    assert layout
+    rows = ([row, *[""] * len(layout.columns)] for row in layout.rows(*trial.cases[0]))
+    boxes = table([say("paper.your_answer"), *layout.columns], *rows)
+    return _whole(text + _numbers(key, trial) + boxes + Markup('<div class="room"></div>'))
+
+
+def _answer(trial: Trial) -> Markup:
+    layout = trial.question.table
+    assert layout
+    (case,), (right,) = trial.cases, trial.expected
+    return grid("hw.expected", layout, layout.rows(*case), right) + working(layout, case)
+
+
+def _whole(part: Markup) -> Markup:
+    """It is not split between two pages."""
+    return Markup('<div class="whole">{}</div>').format(part)

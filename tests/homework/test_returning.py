@@ -1,0 +1,199 @@
+"""Marks and feedback go back through stand-ins for each LMS's importer. No real LMS was tried."""
+
+import html
+import io
+import zipfile
+
+import nbformat
+import pytest
+
+from perceptron_nb.cli import main
+from tests.homework.lms import Canvas, Moodle, Person, as_csv, from_csv
+from tests.homework.students import work
+from tests.homework.teacher import class_page, moodle, put, rows_of, save
+
+pytestmark = pytest.mark.usefixtures("quick")
+COMMENT = "- ดีมาก: w·x < 0\nเขียน <b>ชัด</b>"
+
+
+def people(first=501):
+    return {
+        first: Person("มะลิ ใจดี", "6610000001"),
+        first + 1: Person("Ann Lee", "6610000002", comment="See me, please.\nRoom 4"),
+        first + 2: Person("Bo Chan", "6610000003", grade=55, comment="From last time"),
+        first + 3: Person("Cy Absent", "6610000004", grade=12),
+    }
+
+
+@pytest.fixture
+def grade(week, capsys):
+    """Run the command, typing these cells first. Gives what it said."""
+
+    def grade(*more, roster=None, **typed):
+        if typed:
+            save(week, [row | typed.get(f"s{row['student_id'][-1:]}", {}) for row in rows_of(week)])
+        if roster:
+            more = "--roster", put(week, {"sheet.csv": roster}, into=".") / "sheet.csv", *more
+        words = [
+            "grade",
+            week / "in",
+            "--key",
+            week / "key.json",
+            "--out",
+            week / "out",
+            "--lang",
+            "en",
+            *more,
+        ]
+        assert main(list(map(str, words))) == 0
+        return capsys.readouterr().out
+
+    return grade
+
+
+def returned(week, name):
+    return (week / "out/return" / name).read_bytes()
+
+
+def hand_in_to_moodle(week, lms):
+    """The second is worth 6 and the others 8, before their written answers. The last student is absent."""
+    sent = list(lms.people.items())[:3]
+    put(week, {moodle(p.name, number): work(p.id, train=p.name != "Ann Lee") for number, p in sent})
+
+
+@pytest.mark.parametrize("language", ["en", "th", "de"])
+@pytest.mark.parametrize("left_out", [(), (2,), (2, 3, 10)], ids=["whole", "no IDs", "no comments"])
+def test_moodle_takes_the_marks_and_the_feedback(language, left_out, week, grade):
+    lms = Moodle(people(), language, left_out=left_out)
+    lms.people[502].status = "Submitted for grading - 2 days 3 hours late - Graded"
+    lms.people[503].status = "Submitted for grading - Extension granted until: 9 January 2027, 11:59 PM"
+    hand_in_to_moodle(week, lms)
+    assert "marks for 0" in grade(roster=as_csv(lms.rows()))
+    assert from_csv(returned(week, "worksheet.csv")) == lms.rows()
+
+    said = grade(s1={"explanation": "1.5"}, s2={"explanation": "0", "adjustment": "-1", "comment": COMMENT})
+    assert "marks for 2" in said and "settled them: 1" in said
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    lms.upload_feedback(returned(week, "feedback.zip"))
+    mali, ann, bo, cy = lms.people.values()
+    assert [p.grade for p in (mali, ann, bo, cy)] == [95, 50, 55, 12]
+    assert (mali.comment, bo.comment, bo.files, cy.files) == ("", "From last time", {}, {})
+    assert "6610000001" in mali.files["feedback.html"] and "5 / 10" in ann.files["feedback.html"]
+    added = "" if 10 in left_out else f"\n{COMMENT}"
+    assert html.unescape(ann.comment.replace("<br>", "\n")) == f"See me, please.\nRoom 4{added}"
+    assert "<b>" not in ann.comment and "<br>-" not in ann.comment
+    assert [row["handed in late"] for row in rows_of(week)] == ["", "2 days 3 hours late", ""]
+    assert "2 days 3 hours late" in class_page(week)
+
+    before = ann.comment
+    grade(roster=as_csv(lms.rows()))  # a fresh worksheet has our comment already
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    assert ann.comment == before
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(";", "cp874"), ("\t", "utf-16"), (",", "utf-8")])
+def test_a_worksheet_that_a_spreadsheet_saved(separator, encoding, week, grade):
+    lms = Moodle(people(), "th", maximum=5)
+    hand_in_to_moodle(week, lms)
+    grade(
+        roster=as_csv([[cell.removesuffix(".00") for cell in row] for row in lms.rows()], separator, encoding)
+    )
+    grade(s1={"explanation": "2", "adjustment": "3"}, s2={"explanation": "1"})
+    assert from_csv(returned(week, "worksheet.csv"))[1][5] == ""  # 13 out of 10 needs a look
+    grade(s1={"status": ""})
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    assert [person.grade for person in lms.people.values()][:2] == [5, 3.5]
+
+
+def test_the_mark_goes_to_the_sender_and_never_to_a_typed_id(week, grade):
+    lms = Moodle(people())
+    files = {
+        moodle("มะลิ ใจดี", 501): work("6610000003", text=""),  # a classmate's ID
+        moodle("Ann Lee", 502): work("6610000002", text="", train=False),
+        "by email/6610000004.ipynb": work("6610000004", text="", saved=1),
+        moodle("Dee Elsewhere", 777): work("6610000009", text=""),
+    }
+    put(week, files)
+    grade(roster=as_csv(lms.rows()))
+    assert "6610000009 Dee Elsewhere" in grade(s9={"status": ""})
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    lms.upload_feedback(returned(week, "feedback.zip"))
+    assert [(p.grade, len(p.files)) for p in lms.people.values()] == [(80, 1), (60, 1), (55, 0), (80, 1)]
+
+
+@pytest.mark.parametrize("first", [701, 502], ids=["other numbers", "numbers that are classmates'"])
+def test_another_assignments_worksheet_is_not_filled_in(first, week, grade):
+    hand_in_to_moodle(week, lms := Moodle(people()))
+    grade(roster=as_csv(lms.rows()))
+    said = grade(roster=as_csv(Moodle(people(first)).rows()), s1={"explanation": "2"})
+    assert "this assignment's own worksheet" in said and not (week / "out/return/worksheet.csv").exists()
+    lms.upload_feedback(returned(week, "feedback.zip"))
+    assert "6610000001" in lms.people[501].files["feedback.html"]
+
+
+def test_anonymous_marking(week, grade):
+    lms = Moodle(people(), left_out=(1, 2, 3))
+    put(week, {moodle("Participant", number): work(p.id, text="") for number, p in lms.people.items()})
+    grade(roster=as_csv(lms.rows()))
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    assert [person.grade for person in lms.people.values()] == [80] * 4
+
+
+@pytest.fixture
+def canvas(week):
+    assignments = {"Quiz 1 (70)": "5.00", "Homework 11 (71)": "10.00", "การบ้านชุดที่ 1 (77)": "20.00"}
+    lms = Canvas(people(41), assignments, {(41, "Quiz 1 (70)"): "4.00", (43, "การบ้านชุดที่ 1 (77)"): "EX"})
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("hw1.ipynb", work("6610000002", text="$x$ <i>\n\n# big", train=False))
+    files = {
+        lms.download_name(41): work("6610000001", text="$x$ <i>\n\n# big"),
+        lms.download_name(42, late=True, file="mine.zip"): packed.getvalue(),
+        lms.download_name(43): work("6610000003"),
+    }
+    put(week, files)
+    return lms
+
+
+def test_canvas_takes_the_marks_and_a_notebook_of_feedback(canvas, week, grade):
+    before = dict(canvas.marks)
+    grade(roster=as_csv(canvas.rows()))
+    grade(s1={"explanation": "2", "comment": "ดี"}, s2={"explanation": "0.5"})
+    canvas.import_gradebook(returned(week, "worksheet.csv"))
+    canvas.upload_feedback(returned(week, "feedback.zip"))
+    ours = {(41, "การบ้านชุดที่ 1 (77)"): "20.00", (42, "การบ้านชุดที่ 1 (77)"): "13.00"}
+    assert {cell: mark for cell, mark in canvas.marks.items() if mark} == before | ours
+    book = nbformat.reads(canvas.people[41].files["hw1.ipynb"].decode(), 4)
+    nbformat.validate(book)
+    (text,) = (cell.source for cell in book.cells)
+    assert "ดี" in text and "10 / 10" in text and not {"\n", "$"} & {*text} and "<i>" not in text
+    assert zipfile.ZipFile(io.BytesIO(canvas.people[42].files["mine.zip"])).namelist() == ["feedback.html"]
+    assert [row["handed in late"] for row in rows_of(week)] == ["", "LATE", ""] and not canvas.people[
+        43
+    ].files
+
+
+def test_a_column_that_cannot_be_told_is_asked_for_once(canvas, week, grade):
+    canvas.assignments = {"Week one (5)": "8,00", "Week two (6)": "8,00"}
+    sheet = as_csv(canvas.rows(), ";")
+    assert "Week one, Week two" in grade(roster=sheet) and not (week / "out/return/worksheet.csv").exists()
+    assert "Week one (5)" in grade("--grade-column", "Week 1")
+    grade("--grade-column", "week one")
+    grade(roster=sheet, s1={"explanation": "1"})
+    canvas.import_gradebook(returned(week, "worksheet.csv"), ";")
+    assert canvas.marks[41, "Week one (5)"] == "7,20"
+
+
+def test_teams_and_classroom_get_a_list_in_order_of_name(week, grade):
+    names = ["อนันต์ มีสุข", "เกศินี ดีใจ", "ขวัญ ใจงาม", "=Bo Chan", "ann Lee"]
+    roster = as_csv([["student_id", "name"], *([f"661000000{i}", name] for i, name in enumerate(names))])
+    put(week, {f"{name}/HW1/Version 1/a.ipynb": work(f"661000000{i}") for i, name in enumerate(names[:4])})
+    grade(roster=roster)
+    assert "marks for 1" in grade(s1={"explanation": "2", "comment": "ดี"})
+    assert from_csv(returned(week, "marks.csv"))[1:] == [
+        ["ann Lee", "6610000004", "", ""],
+        ["'=Bo Chan", "6610000003", "", ""],
+        ["เกศินี ดีใจ", "6610000001", "10", "ดี"],
+        ["ขวัญ ใจงาม", "6610000002", "", ""],
+        ["อนันต์ มีสุข", "6610000000", "", ""],
+    ]
+    assert [path.name for path in (week / "out/return").iterdir()] == ["marks.csv"]
