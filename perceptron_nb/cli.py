@@ -9,8 +9,29 @@ from pathlib import Path
 
 from perceptron_nb.base.messages import LANGUAGES, InputError, say, speaking
 from perceptron_nb.course import launch, links
+from perceptron_nb.course.contents import (
+    COURSE_FILE,
+    IN_CHECKOUT,
+    lesson_called,
+    lessons_here,
+    notebooks_in,
+    read_course,
+    shipped_lessons,
+)
 
-COMMANDS = ("lab", "sync", "links", "questions", "assign", "grade", "desk", "quiz", "fetch", "site")
+COMMANDS = (
+    "lab",
+    "sync",
+    "links",
+    "questions",
+    "assign",
+    "grade",
+    "desk",
+    "quiz",
+    "worksheet",
+    "fetch",
+    "site",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -109,9 +130,15 @@ def _parser() -> argparse.ArgumentParser:
 
     site = command("site", _site)
     site.add_argument("folder", type=_folder, help=about("site_folder"))
-    site.add_argument("--lessons", type=_folder, metavar="FOLDER", help=about("site_lessons"))
     site.add_argument("--repository", help=about("repository"))
     site.add_argument("--branch", help=about("branch"))
+
+    worksheet = command("worksheet", _worksheet)
+    worksheet.add_argument("lesson", help=about("lesson"))
+    worksheet.add_argument("file", nargs="?", type=_folder, help=about("worksheet_file"))
+
+    for user in (lab, site, worksheet):
+        user.add_argument("--lessons", type=_folder, metavar="FOLDER", help=about("site_lessons"))
 
     command("fetch", _fetch)
     return parser
@@ -122,10 +149,14 @@ def _folder(text: str) -> Path:
 
 
 def _lab(options: argparse.Namespace) -> int:
-    copied, kept = launch.copy_lessons(options.folder)
+    own = (IN_CHECKOUT / COURSE_FILE).is_file()  # otherwise `notebooks` may be any folder of that name
+    course = read_course(options.lessons or (IN_CHECKOUT if own else shipped_lessons()))
+    copied, kept = launch.copy_lessons(course, options.folder)
+    if course.title:
+        print(_text(course.name, options.lang or course.languages[0]))
     _tell(options, "cli.lessons", folder=options.folder.resolve(), copied=copied, kept=kept)
     launch.open_lab(
-        options.folder, f"{options.lang or 'th'}/{launch.START}", not options.no_browser, options.port
+        options.folder, course.first(options.lang).as_posix(), not options.no_browser, options.port
     )
     return 0
 
@@ -223,6 +254,19 @@ def _quiz(options: argparse.Namespace) -> int:
     return 0
 
 
+def _worksheet(options: argparse.Namespace) -> int:
+    from perceptron_nb.course.worksheet import write_worksheet
+
+    course = read_course(options.lessons or lessons_here())
+    language = course.first(options.lang).parts[0]
+    folder = course.folder / language
+    lesson = lesson_called(options.lesson, notebooks_in(folder), folder)
+    path = options.file or Path(f"{lesson.stem}-{language}.html")
+    write_worksheet(folder / lesson, language, path)
+    _tell(options, "contents.worksheet_done", path=path.resolve())
+    return 0
+
+
 def _fetch(options: argparse.Namespace) -> int:
     from perceptron_nb.data import corpora
 
@@ -241,7 +285,7 @@ def _site(options: argparse.Namespace) -> int:
             raise
         repository = None
         _tell(options, "site.no_binder")
-    for page in build(options.lessons or launch.lessons_here(), options.folder, repository):
+    for page in build(read_course(options.lessons or lessons_here()), options.folder, repository):
         print(page, flush=True)
     _tell(options, "site.done", path=options.folder.resolve() / "index.html")
     return 0
@@ -249,9 +293,12 @@ def _site(options: argparse.Namespace) -> int:
 
 def _links(options: argparse.Namespace) -> int:
     repository = links.repository(options.repository, options.branch)
-    for name in launch.notebooks_in(launch.lessons_here()):
-        if options.lang in (None, name.parts[0]):
-            path = (launch.IN_CHECKOUT / name).as_posix()
+    course = read_course(lessons_here())
+    if course.title:
+        print(_text(course.name, options.lang or course.languages[0]))
+    for name in course.pages:
+        if options.lang == name.parts[0] or options.lang not in course.languages:
+            path = (IN_CHECKOUT / name).as_posix()
             binder, puller = repository.binder(path), repository.nbgitpuller(path, options.hub)
             print(f"{path}\n  Binder:      {binder}\n  nbgitpuller: {puller}")
     return 0

@@ -8,37 +8,16 @@ from urllib.parse import quote
 
 from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.messages import InputError
-
-START = "00-start.ipynb"
-IN_CHECKOUT = Path("notebooks")
+from perceptron_nb.course.contents import Course
 
 
-def shipped_lessons() -> Path:
-    """The notebooks: inside the package once it is installed, beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-
-
-def lessons_here() -> Path:
-    """A teacher's checkout may have lessons of its own."""
-    return IN_CHECKOUT if notebooks_in(IN_CHECKOUT) else shipped_lessons()
-
-
-def notebooks_in(folder: Path) -> list[Path]:
-    """The notebooks under a folder, relative to it, without Jupyter's hidden checkpoints."""
-    found = (path.relative_to(folder) for path in folder.rglob("*.ipynb"))
-    return sorted(path for path in found if not any(part.startswith(".") for part in path.parts))
-
-
-def copy_lessons(folder: Path) -> tuple[int, int]:
-    """Copy the lessons that the folder lacks, and never touch one it has. Gives (copied, kept)."""
-    source, copied = shipped_lessons(), 0
-    names = notebooks_in(source)
+def copy_lessons(course: Course, folder: Path) -> tuple[int, int]:
+    """Copy the files that the folder lacks, and never touch one it has. Gives (copied, kept)."""
+    names, copied = [*course.pages, *course.data], 0
     try:
         for name in names:
-            target = folder / name
-            if not os.path.lexists(target):
-                write_whole(target, (source / name).read_bytes())
+            if not os.path.lexists(folder / name):
+                write_whole(folder / name, course.content(name))
                 copied += 1
     except OSError as error:
         raise InputError("cli.folder", folder=folder, reason=error.strerror) from None

@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import re
 import subprocess
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,9 +20,10 @@ BLANK = "perceptron_nb_blank"
 CLEAR_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAQAAAC1HAwCAAAAC0lEQVR42mNgYAAAAAMAASsJTYQAAAAASUVORK5CYII="
 
 
-def read(path: Path) -> Notebook:
+def read(path: Path, content: bytes | None = None) -> Notebook:
+    """The file, or else this content that stands for it."""
     try:
-        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+        return nbformat.reads((content or path.read_bytes()).decode("utf-8-sig"), as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         raise InputError("cli.unreadable", path=path, reason=str(error)[:120]) from None
 
@@ -94,3 +96,8 @@ def run(path: Path) -> None:
         if is_guess(cell) or cell.metadata.get("jupyter", {}).get("outputs_hidden"):
             fold(cell)
     write(notebook, path)
+
+
+def title_of(book: Notebook, name: Path) -> str:
+    text = "\n".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
+    return found[1] if (found := re.search(r"(?m)^# +(.+)", text)) else name.stem

@@ -16,7 +16,7 @@ from typing import Any
 
 from perceptron_nb.base.messages import LANGUAGES, InputError, say
 from perceptron_nb.base.notation import brief
-from perceptron_nb.course.launch import notebooks_in
+from perceptron_nb.course.contents import notebooks_in
 from perceptron_nb.course.notebook import Cell, Notebook, fold_guess, is_guess, read, write
 
 META = "perceptron_nb"

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.ipynb import notebook_file
 from perceptron_nb.base.messages import LANGUAGES, InputError, speaking
-from perceptron_nb.course import notebook
 from perceptron_nb.homework.choosing import new_key
 from perceptron_nb.homework.handout import handout, is_usual
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.packing import pack
-from perceptron_nb.homework.sheets import SHEETS
 
 
 def assign(homework: str, folder: Path, questions: Sequence[str | Path] = (), title: str = "") -> Key:
@@ -20,11 +20,11 @@ def assign(homework: str, folder: Path, questions: Sequence[str | Path] = (), ti
             raise InputError("grade.exists", path=path)
     try:
         key = new_key(homework, list(map(str, questions)), title)
-        packed = "" if homework in SHEETS and is_usual(key) else pack(key)
+        packed = "" if is_usual(key) else pack(key)
         write_key(key, folder / "key.json")
         for language in key.languages:
             with speaking(language):
-                notebook.write(handout(key, packed), paths[language])
+                write_whole(paths[language], notebook_file(handout(key, packed)))
     except OSError as error:
         raise InputError("grade.file_error", path=error.filename, reason=error.strerror) from None
     return key

@@ -11,14 +11,14 @@ from perceptron_nb.base.checks import check_between
 from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.markup import table
 from perceptron_nb.base.messages import InputError, language, say, speaking
+from perceptron_nb.base.page import PARAGRAPH, page
 from perceptron_nb.course.site.prose import prose
 from perceptron_nb.homework.assign import write_key
 from perceptron_nb.homework.choosing import new_key
 from perceptron_nb.homework.feedback import grid, own_numbers, working
-from perceptron_nb.homework.handout import about_cell, heading, wording
+from perceptron_nb.homework.handout import about, heading, wording
 from perceptron_nb.homework.key import Key, read_key
 from perceptron_nb.homework.marking.roster import read_roster
-from perceptron_nb.homework.page import PARAGRAPH, page
 from perceptron_nb.homework.trial import Trial, make_trial
 
 QUIZ, ANSWERS, KEY = "quiz.html", "answers.html", "quiz-key.json"
@@ -77,8 +77,7 @@ def _texts(key: Key, folder: Path) -> Iterator[Markup]:
         title, text = wording(key, choice)
         if choice.source:
             text = _HOW_TO_TYPE.sub("", text).replace("..", ".")
-        about = cell.source if (cell := about_cell(choice)) else ""
-        source = f"## {heading(number, title, key.points[choice.name])}\n\n{about}\n\n{text}"
+        source = f"{heading(number, title, key.points[choice.name])}\n\n{about(choice)}\n\n{text}"
         yield prose(new_markdown_cell(source), folder / QUIZ)
 
 

@@ -1,18 +1,27 @@
-"""A scene as the bytes of a file: one step as a picture, or its steps as a GIF."""
+"""A stage as the bytes of a file: one step as a picture, or its steps as a GIF."""
 
 import copy
 import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw, ImageFont
+from matplotlib.transforms import Affine2D
+from PIL import Image
 
-from perceptron_nb.base.messages import speaking
-from perceptron_nb.stage.film import PIXELS_PER_INCH, Film
+from perceptron_nb.base.messages import say, speaking
+from perceptron_nb.stage.film import PIXELS_PER_INCH, Film, as_given, step_drawn
+from perceptron_nb.stage.lettering import Lettering
 from perceptron_nb.stage.scene import Scene
-from perceptron_nb.stage.style import FONT, INK, PAPER, STEP_COLOURS, course_style
+from perceptron_nb.stage.style import course_style
 
 MOST_IN_GIF = 120
+GIF_SCALE = 1.5
+MARGIN, SIDE_WIDTH = 12, 460  # CSS pixels
 
 
 def chosen_steps(scene: Scene, most: int, start: int = 0) -> list[int]:
@@ -25,34 +34,107 @@ def chosen_steps(scene: Scene, most: int, start: int = 0) -> list[int]:
     return sorted({*range(start, min(start + third, scene.last)), *some_stops, *spread})
 
 
-def picture(film: Film, k: int, kind: str) -> bytes:
-    """Every panel of step k on one figure, as "png", "svg" or "pdf"."""
-    scene = copy.copy(film.scene)  # still() may keep hold of the axes that it is given
-    widths, height = [panel.width for panel in scene.panels], max(panel.height for panel in scene.panels)
-    with speaking(film.language), course_style():
-        figure = Figure((sum(widths) / PIXELS_PER_INCH, height / PIXELS_PER_INCH), layout="constrained")
-        axes = list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0])
-        ax = axes if len(axes) > 1 else axes[0]
-        scene.still(ax)
-        for new, live in zip(axes, film.axes, strict=True):
-            new.set(xlim=live.get_xlim(), ylim=live.get_ylim(), prop_cycle=STEP_COLOURS)
-            new.set_box_aspect(live.bbox.height / live.bbox.width)
-        scene.marks(ax)
-        scene.step(ax, k)
-        figure.savefig(content := io.BytesIO(), format=kind, dpi=2 * PIXELS_PER_INCH)
-    return content.getvalue()
+@dataclass(frozen=True)
+class Surroundings:
+    """What a stage shows round its scene."""
+
+    settings: str = ""  # the controls' values, as HTML
+    notes: str = ""  # HTML
+    plain: bool = False  # it hides the rule and the side panels
 
 
-def animation(film: Film) -> bytes:
-    """The main panels over a step counter, so that a skipped step shows. It pauses, then repeats."""
-    steps, font, frames = chosen_steps(film.scene, MOST_IN_GIF), ImageFont.truetype(FONT, 24), []
-    for k in steps:
-        drawn = Image.open(io.BytesIO(film.png(k, asides=False)[0]))
-        frames.append(frame := Image.new("RGB", (drawn.width, drawn.height + 36), PAPER))
-        frame.paste(drawn)
-        ImageDraw.Draw(frame).text((8, drawn.height), f"{k:,} / {film.scene.last:,}", INK, font)
+class Sheet:
+    """A stage on one figure, as on screen: the panels, and beside them the caption and the asides."""
+
+    def __init__(self, film: Film, steps: Sequence[int], round_it: Surroundings) -> None:
+        self.film, self.round_it = film, round_it
+        self.scene = scene = copy.copy(film.scene)  # still() may keep hold of the axes that it is given
+        asides = [panel for panel in scene.panels if panel.aside and not round_it.plain]
+        main = [panel for panel in scene.panels if not panel.aside]
+        self.side_left = MARGIN + sum(panel.width for panel in main) + MARGIN
+        self.side_width = max([SIDE_WIDTH, *(panel.width for panel in asides)])
+        self.captions = {k: self._caption(k) for k in steps}
+        caption_height = max(caption.height for caption in self.captions.values())
+        self.width = self.side_left + (self.side_width + MARGIN if caption_height or asides else 0)
+        self.top = MARGIN + max(self._heading(k).height for k in (steps[0], steps[-1]))
+        places, lefts, tops = [], MARGIN, self.top + caption_height
+        for panel in scene.panels:
+            if not panel.aside:
+                places.append((lefts, self.top))
+                lefts += panel.width
+            else:
+                places.append((self.side_left, tops))
+                tops += panel.height * (panel in asides)
+        self.height = max([tops, *(self.top + panel.height for panel in main)]) + MARGIN
+        self.figure = Figure((self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH))
+        self.page = (
+            Affine2D().scale(1 / self.width, -1 / self.height).translate(0, 1) + self.figure.transFigure
+        )
+        self.axes = self._draw_panels(places)
+
+    def content(self, k: int, kind: str, scale: float) -> bytes:
+        words = self._heading(k).artists(MARGIN, MARGIN, self.page)
+        words += self.captions[k].artists(self.side_left, self.top, self.page)
+        for artist in words:
+            self.figure.add_artist(artist)
+        with step_drawn(self.scene, self.axes, k, strict=False):
+            self.figure.savefig(content := io.BytesIO(), format=kind, dpi=scale * PIXELS_PER_INCH)
+        for artist in words:
+            artist.remove()
+        return content.getvalue()
+
+    def _caption(self, k: int) -> Lettering:
+        return Lettering(
+            self.film.caption(k), self.side_width, without="pn-rule" if self.round_it.plain else ""
+        )
+
+    def _heading(self, k: int) -> Lettering:
+        scene = self.scene
+        step = f"<b>{say('stage.step')} {k:,} / {scene.last:,}</b>" if scene.last and not scene.dial() else ""
+        line = " · ".join(filter(None, [step, self.round_it.settings]))
+        return Lettering(f"<p>{line}</p>{self.round_it.notes}", self.width - 2 * MARGIN)
+
+    def _draw_panels(self, places: Sequence[tuple[float, float]]) -> list[Axes]:
+        """Each plot has the place in its panel that it has on screen."""
+        axes = [self.figure.add_axes((0, 0, 1, 1)) for _ in places]
+        self.scene.still(as_given(axes))
+        for ax, live, panel, (left, top) in zip(axes, self.film.axes, self.scene.panels, places, strict=True):
+            x, y, wide, tall = live.get_position().bounds
+            bottom = self.height - top - panel.height
+            corner = (left + x * panel.width) / self.width, (bottom + y * panel.height) / self.height
+            ax.set_position((*corner, wide * panel.width / self.width, tall * panel.height / self.height))
+            ax.set(
+                xlim=live.get_xlim(), ylim=live.get_ylim(), visible=not (panel.aside and self.round_it.plain)
+            )
+        self.scene.marks(as_given(axes))
+        return axes
+
+
+def picture(film: Film, k: int, kind: str, round_it: Surroundings) -> bytes:
+    """Step k as "png", "svg" or "pdf"."""
+    with _drawing(film):
+        return Sheet(film, [k], round_it).content(k, kind, scale=2)
+
+
+def animation(film: Film, round_it: Surroundings) -> bytes:
+    """Its heading shows when a step was skipped. It pauses, then repeats."""
+    steps, frames = chosen_steps(film.scene, MOST_IN_GIF), []
+    with _drawing(film):
+        sheet = Sheet(film, steps, round_it)
+        for k in steps:
+            drawn = Image.open(io.BytesIO(sheet.content(k, "tiff", GIF_SCALE))).convert(
+                "RGB"
+            )  # not compressed
+            frames.append(drawn.quantize(method=Image.Quantize.MAXCOVERAGE))
     pauses = [800 if len(steps) <= 50 else 250] * (len(steps) - 1) + [3000]
     frames[0].save(
         content := io.BytesIO(), "gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0
     )
     return content.getvalue()
+
+
+@contextmanager
+def _drawing(film: Film) -> Iterator[None]:
+    with speaking(film.language), course_style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # such as an emoji in a student's text
+        yield

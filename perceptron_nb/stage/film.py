@@ -63,19 +63,19 @@ class Film:
             else:
                 self.figures = [_figure(panel.width, panel.height) for panel in scene.panels]
                 self.axes = [figure.add_subplot() for figure in self.figures]
-                scene.still(self._ax)
+                scene.still(as_given(self.axes))
                 self._fix_limits()
                 self._fix_layout()
                 self.backdrop = [_whole_svg(ax) for ax in self.axes]
             before = {artist for ax in self.axes for artist in ax.get_children()}
-            scene.marks(self._ax)
+            scene.marks(as_given(self.axes))
             self._marks: list[list[Artist]] = [
                 [a for a in ax.get_children() if a not in before] for ax in self.axes
             ]
 
     def frame(self, k: int) -> Frame:
         """Step k as overlays for the still layer."""
-        with self._drawing(), self._step(k) as moving, warnings.catch_warnings():
+        with self._drawing(), step_drawn(self.scene, self.axes, k) as moving, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has fonts for emoji
             under = [_svg([a for a in artists if a.get_zorder() < 1]) for artists in moving]
             over = [_svg([a for a in artists if a.get_zorder() >= 1]) for artists in moving]
@@ -112,26 +112,21 @@ class Film:
         box, limits = ax.get_position().bounds, _limits([ax])[0]
         return {"box": list(map(float, box)), "limits": list(map(float, limits))}
 
-    def png(self, k: int, scale: float = 1.5, asides: bool = True) -> tuple[bytes, int, int]:
+    def png(self, k: int, scale: float = 1.5) -> tuple[bytes, int, int]:
         """Step k and its size in CSS pixels: the main panels in a row, then a column of asides."""
         main: list[Image.Image] = []
         side: list[Image.Image] = []
-        with self._drawing(), self._step(k):
+        with self._drawing(), step_drawn(self.scene, self.axes, k):
             for figure, panel in zip(self.figures, self.scene.panels, strict=True):
-                if asides or not panel.aside:
-                    figure.set_dpi(PIXELS_PER_INCH * scale)
-                    canvas = FigureCanvasAgg(figure)
-                    canvas.draw()
-                    (side if panel.aside else main).append(Image.fromarray(np.asarray(canvas.buffer_rgba())))
-                    figure.set_dpi(POINTS_PER_INCH)
+                figure.set_dpi(PIXELS_PER_INCH * scale)
+                canvas = FigureCanvasAgg(figure)
+                canvas.draw()
+                (side if panel.aside else main).append(Image.fromarray(np.asarray(canvas.buffer_rgba())))
+                figure.set_dpi(POINTS_PER_INCH)
         sheet = _in_columns([*([picture] for picture in main), side])
         data = io.BytesIO()
         sheet.save(data, format="png", compress_level=3)
         return data.getvalue(), round(sheet.width / scale), round(sheet.height / scale)
-
-    @property
-    def _ax(self) -> Any:
-        return self.axes[0] if len(self.axes) == 1 else self.axes
 
     @contextmanager
     def _drawing(self) -> Iterator[None]:
@@ -146,13 +141,13 @@ class Film:
         """Axes must stay still. Where the scene sets no limits, fit them to a sample of its steps."""
         if any(ax.get_autoscalex_on() or ax.get_autoscaley_on() for ax in self.axes):
             for k in self._sample(40):
-                with self._step(k, strict=False):
+                with step_drawn(self.scene, self.axes, k, strict=False):
                     _limits(self.axes)  # reading them applies the autoscaling
         for ax in self.axes:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
 
     def _fix_layout(self) -> None:
-        with self._step(0) as moving:
+        with step_drawn(self.scene, self.axes, 0) as moving:
             for artist in (a for ax, artists in zip(self.axes, moving, strict=True) for a in artists):
                 artist.set_in_layout(any(artist is ax.title for ax in self.axes))
             for figure in self.figures:
@@ -163,30 +158,34 @@ class Film:
         for ax in self.axes:
             ax.apply_aspect()
 
-    @contextmanager
-    def _step(self, k: int, strict: bool = True) -> Iterator[list[list[Artist]]]:
-        """Draw step k, give its artists for each panel, and take them away again."""
-        limits, titles = _limits(self.axes) if strict else None, [ax.get_title() for ax in self.axes]
-        still = {artist for ax in self.axes for artist in ax.get_children()}
-        marks = [
-            a for ax in self.axes for a in (*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images)
-        ]
-        for mark in marks:
-            mark.stale = False
-        for ax in self.axes:
-            ax.set_prop_cycle(STEP_COLOURS)  # or colours would depend on which steps came before
-        try:
-            self.scene.step(self._ax, k)
-            if strict and (_limits(self.axes) != limits or any(mark.stale for mark in marks)):
-                raise InputError("input.scene_moved")
-            yield [[a for a in ax.get_children() if a not in still or a is ax.title] for ax in self.axes]
-        finally:
-            for ax, title in zip(self.axes, titles, strict=True):
-                for artist in ax.get_children():
-                    if artist not in still:
-                        artist.remove()
-                ax.containers[:] = [c for c in ax.containers if still.issuperset(c.get_children())]
-                ax.title.set_text(title)
+
+def as_given(axes: list[Axes]) -> Any:
+    """A scene with one panel gets its Axes, and one with more gets a list."""
+    return axes[0] if len(axes) == 1 else axes
+
+
+@contextmanager
+def step_drawn(scene: Scene, axes: list[Axes], k: int, strict: bool = True) -> Iterator[list[list[Artist]]]:
+    """Draw step k, give its artists for each panel, and take them away again."""
+    limits, titles = _limits(axes) if strict else None, [ax.get_title() for ax in axes]
+    still = {artist for ax in axes for artist in ax.get_children()}
+    marks = [a for ax in axes for a in (*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images)]
+    for mark in marks:
+        mark.stale = False
+    for ax in axes:
+        ax.set_prop_cycle(STEP_COLOURS)  # or colours would depend on which steps came before
+    try:
+        scene.step(as_given(axes), k)
+        if strict and (_limits(axes) != limits or any(mark.stale for mark in marks)):
+            raise InputError("input.scene_moved")
+        yield [[a for a in ax.get_children() if a not in still or a is ax.title] for ax in axes]
+    finally:
+        for ax, title in zip(axes, titles, strict=True):
+            for artist in ax.get_children():
+                if artist not in still:
+                    artist.remove()
+            ax.containers[:] = [c for c in ax.containers if still.issuperset(c.get_children())]
+            ax.title.set_text(title)
 
 
 def _in_columns(columns: Sequence[Sequence[Image.Image]]) -> Image.Image:

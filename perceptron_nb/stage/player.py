@@ -16,7 +16,7 @@ from perceptron_nb.stage.film import Film, Frame
 from perceptron_nb.stage.style import FONT
 
 SPEEDS = (1, 2, 5, 20, 60)  # steps a second
-WORDS = ("back", "next", "play", "rewind", "speed", "step")  # that player.js needs
+WORDS = ("back", "next", "play", "rewind", "speed", "step", "full_screen")  # that player.js needs
 MOST_STEPS, MOST_BYTES = 1000, 1_500_000  # in a page of its own
 _PAGE = Markup("""<!doctype html>
 <html lang="{language}"><meta charset="utf-8">
@@ -33,7 +33,7 @@ def joined(*names: str) -> str:
 
 
 def script() -> str:
-    return joined("frames.js", "stage.js", "player.js")
+    return joined("frames.js", "tools.js", "stage.js", "player.js")
 
 
 def style() -> str:

@@ -5,7 +5,7 @@ const ID_PREFIX = "\ue000";
 const FONT = "PN Sarabun";
 const OWN_KEYS = ["Enter", " ", "Home", "End", "PageUp", "PageDown", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 const NEED_PYTHON = "button, select, input, textarea, .widget-slider, .pn-editor";
-const NEED_NO_PYTHON = ".pn-player, .pn-back, .pn-next, .pn-jump, .pn-slider, .widget-play";
+const NEED_NO_PYTHON = ".pn-player, .pn-back, .pn-next, .pn-jump, .pn-slider, .widget-play, .pn-fill, .pn-format";
 
 function inflate(buffer) {
   return new Response(new Blob([buffer]).stream().pipeThrough(new DecompressionStream("deflate")));
@@ -208,6 +208,11 @@ async function render({ model, el, host, signal }) {
   let queue = Promise.resolve(); // inflating is asynchronous, and messages must stay in order
   channel.on("msg:custom", (message, buffers) => {
     if (message.kind !== "scene" && message.view !== name) return;
+    if (message.kind === "saved") {
+      box.querySelector(".pn-keep").ariaBusy = false;
+      if (buffers?.length) download(message.name, buffers[0]);
+      return;
+    }
     queue = queue.then(async () => {
       const content = buffers?.length && (await inflate(buffers[0]).json());
       if (message.kind === "edited") editor.answered();
@@ -271,6 +276,7 @@ async function render({ model, el, host, signal }) {
     box.addEventListener("click", press, { capture: true, signal });
     box.addEventListener("keydown", toTheEnd, { capture: true, signal });
     tendControls(box, setup.words, signal);
+    addTools(box, setup, (format) => channel.send({ kind: "save", view: name, format, k: slider.get("value") }));
     checkOnPython(box, stage, channel, signal);
     watcher.observe(box);
   });

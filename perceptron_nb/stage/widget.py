@@ -24,9 +24,20 @@ from perceptron_nb.stage.rerun import close_with_cell
 from perceptron_nb.stage.scene import Scene
 from perceptron_nb.stage.stream import Stream
 from perceptron_nb.stage.style import FONT
+from perceptron_nb.stage.surroundings import surroundings
 
 FORMATS = (".png", ".svg", ".pdf", ".gif", ".html")
-WORDS = ("play", "rewind", "speed", "waiting", "editor", "bring_back")  # that the scripts need
+WORDS = (
+    "play",
+    "rewind",
+    "speed",
+    "waiting",
+    "editor",
+    "bring_back",
+    "save",
+    "format",
+    "full_screen",
+)  # that the scripts need
 # Stored in the notebook, so it works with no kernel: it hides the widget's output until that
 # holds a live stage. stage.css hides the still picture and this note from then on.
 _STANDBY = Markup(
@@ -36,7 +47,7 @@ _STANDBY = Markup(
 
 
 class _Screen(anywidget.AnyWidget):
-    _esm = joined("frames.js", "editor.js", "stage.js") + "export default { render };"
+    _esm = joined("frames.js", "editor.js", "tools.js", "stage.js") + "export default { render };"
     _css = joined("stage.css")
     setup = traitlets.Dict().tag(sync=True)
     font = traitlets.Bytes(zlib.compress(FONT.read_bytes())).tag(sync=True)
@@ -83,6 +94,8 @@ class Stage(ipywidgets.VBox):
             self._stream.forget(request["view"])
         elif request["kind"] == "ping":
             self.send({"kind": "pong"})
+        elif request["kind"] == "save":
+            self._send_saved(request)
         elif request["kind"] == "file":
             self.load(request["name"], bytes(buffers[0]) if buffers else None)
         elif request["kind"] == "hello" and request["version"] != self._version:
@@ -124,6 +137,7 @@ class Stage(ipywidgets.VBox):
             **{name: f"anywidget:{widget.model_id}" for name, widget in self._links.items()},
             "scene": self._staged,
             "words": {name: say(f"stage.{name}") for name in WORDS},
+            "formats": FORMATS,
             "most_bytes": MOST_BYTES,
             "language": self.film.language,
         }
@@ -161,16 +175,29 @@ class Stage(ipywidgets.VBox):
         kind, k = Path(path).suffix.lower(), self.slider.value
         if kind not in FORMATS:
             raise InputError("input.format", given=Path(path).name, formats=", ".join(FORMATS))
-        if kind == ".html":
-            content = player.page(self.film, k, Path(path).stem).encode()
-        elif kind == ".gif":
-            content = export.animation(self.film)
-        else:
-            content = export.picture(self.film, k, kind[1:])
+        content = self._as_file(kind, k, Path(path).stem)
         try:
             write_whole(Path(path).expanduser(), content)
         except OSError as error:
             raise InputError("stage.not_saved", path=path, reason=error.strerror) from None
+
+    def _as_file(self, kind: str, k: int, title: str) -> bytes:
+        if kind == ".html":
+            return player.page(self.film, k, title).encode()
+        if kind == ".gif":
+            return export.animation(self.film, surroundings(self))
+        return export.picture(self.film, k, kind[1:], surroundings(self))
+
+    def _send_saved(self, request: dict[str, Any]) -> None:
+        """To the view whose Save button was pressed. It is answered even if the picture fails."""
+        kind, k = request["format"], min(int(request["k"]), self.film.scene.last)
+        name = type(self.film.scene).__name__.removesuffix("Scene") or "picture"
+        reply = {"kind": "saved", "view": request["view"], "name": f"{name}-{k}{kind}"}
+        content = []
+        try:
+            content.append(self._as_file(kind, k, name))
+        finally:
+            self.send(reply, content)
 
     def needs_python(self) -> str:
         """A sentence about the controls that a page with no kernel lacks, if there are any."""

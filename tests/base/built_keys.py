@@ -35,7 +35,7 @@ FILLINGS = {
     "repository "
     "branch hub assign homework assign_folder question grade submissions key out roster unsafe fetch site "
     "site_folder site_lessons questions chosen title quiz quiz_folder spare desk desk_folder "
-    "then_desk grade_column comment_column",
+    "then_desk grade_column comment_column worksheet lesson worksheet_file",
     "hmm.{}": SWEEPS,
     "hmm.{}_done": SWEEPS,
     "hmm.{}_{}": "first_hmm in_hmm out_hmm first_crf in_crf out_crf",

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from perceptron_nb.course.launch import notebooks_in
+from perceptron_nb.course.contents import notebooks_in
 from perceptron_nb.course.notebook import is_guess
 from tests.browser.conftest import assert_folded
 from tests.conftest import FULL, ROOT

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import perceptron_nb as pn
 from perceptron_nb.cli import main
-from perceptron_nb.course.launch import notebooks_in
+from perceptron_nb.course.contents import notebooks_in
 from tests.conftest import FULL, ROOT
 
 LESSONS = ROOT / "notebooks"

@@ -11,6 +11,7 @@ import pytest
 
 from perceptron_nb.cli import main
 from perceptron_nb.course import launch, links
+from perceptron_nb.course.contents import notebooks_in, read_course
 from tests.conftest import ROOT
 from tests.lab import Lab
 
@@ -18,21 +19,21 @@ LESSON = "notebooks/th/01-perceptron.ipynb"
 
 
 def test_copying_never_overwrites(tmp_path):
-    total = len(launch.notebooks_in(ROOT / "notebooks"))
-    assert launch.copy_lessons(tmp_path) == (total, 0)
+    total = len(notebooks_in(ROOT / "notebooks"))
+    assert launch.copy_lessons(read_course(ROOT / "notebooks"), tmp_path) == (total, 0)
     (tmp_path / "th/01-perceptron.ipynb").write_text("my work", "utf-8")
     (tmp_path / "en/00-start.ipynb").unlink()
-    assert launch.copy_lessons(tmp_path) == (1, total - 1)
+    assert launch.copy_lessons(read_course(ROOT / "notebooks"), tmp_path) == (1, total - 1)
     assert (tmp_path / "th/01-perceptron.ipynb").read_text("utf-8") == "my work"
 
 
 @pytest.mark.parametrize(
     ("words", "opened"),
     [
-        ([], ("perceptron-lessons", "th", True, None)),
-        (["lab", "mine", "--lang", "en"], ("mine", "en", True, None)),
-        (["--lang", "en", "lab"], ("perceptron-lessons", "en", True, None)),
-        (["--no-browser", "mine", "--port", "9000"], ("mine", "th", False, 9000)),
+        ([], ("perceptron-lessons", "th/00-start.ipynb", True, None)),
+        (["lab", "mine", "--lang", "en"], ("mine", "en/00-start.ipynb", True, None)),
+        (["--lang", "en", "lab"], ("perceptron-lessons", "en/00-start.ipynb", True, None)),
+        (["--no-browser", "mine", "--port", "9000"], ("mine", "th/00-start.ipynb", False, 9000)),
     ],
 )
 def test_ways_to_ask_for_the_lab(words, opened, tmp_path, monkeypatch):
@@ -40,7 +41,7 @@ def test_ways_to_ask_for_the_lab(words, opened, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(launch, "open_lab", lambda folder, *rest: calls.append((str(folder), *rest)))
     assert (main(words), calls) == (0, [opened])
-    assert (tmp_path / opened[0] / opened[1] / "00-start.ipynb").exists()
+    assert (tmp_path / opened[0] / opened[1]).exists()
 
 
 def test_a_file_in_place_of_the_folder(tmp_path, capsys):
@@ -135,6 +136,4 @@ def test_links_come_from_the_remote_and_none_is_invented(tmp_path, monkeypatch, 
     assert capsys.readouterr().out == ""
     subprocess.run(["git", "remote", "set-url", "origin", "git@github.com:owner/course.git"], check=True)
     assert main(["links"]) == 0
-    assert capsys.readouterr().out.count("/v2/gh/owner/course/") == 2 * len(
-        launch.notebooks_in(ROOT / "notebooks")
-    )
+    assert capsys.readouterr().out.count("/v2/gh/owner/course/") == 2 * len(notebooks_in(ROOT / "notebooks"))

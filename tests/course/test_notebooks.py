@@ -10,7 +10,7 @@ import yaml
 from nbconvert import HTMLExporter
 
 from perceptron_nb.cli import main
-from perceptron_nb.course.launch import notebooks_in
+from perceptron_nb.course.contents import notebooks_in
 from perceptron_nb.course.notebook import CLEAR_PIXEL, is_guess
 from tests.conftest import ROOT
 from tests.lessons import FOLDER, cells

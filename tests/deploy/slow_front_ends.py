@@ -8,6 +8,7 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 import perceptron_nb as pn
+from perceptron_nb.course.contents import read_course, shipped_lessons
 from perceptron_nb.course.launch import copy_lessons
 from tests.lab import Lab, chromium, menu, wait_until
 
@@ -15,7 +16,7 @@ LESSON = "th/01-perceptron.ipynb"
 
 
 def test_notebook_7(tmp_path):
-    copy_lessons(tmp_path / "lessons")
+    copy_lessons(read_course(shipped_lessons()), tmp_path / "lessons")
     command = [
         sys.executable,
         "-m",

@@ -61,7 +61,7 @@ def test_both_guides_have_the_same_examples():
 def test_with_no_choice_made_the_handout_is_the_practice_copy(homework, language):
     key = new_key(homework, [])
     with speaking(language):
-        made = [cell.source.replace(key.class_code, "practice") for cell in handout(key).cells]
+        made = [cell.source.replace(key.class_code, "practice") for cell in handout(key)]
     practice = nbformat.read(ROOT / "notebooks" / language / "homework" / f"{homework}.ipynb", 4)
     assert made == [re.sub(r"\[([^\]]+)\]\(\.\./.*?\)", r"\1", cell.source) for cell in practice.cells]
     # A question must stand without its neighbours, whatever its number.
@@ -128,7 +128,7 @@ def test_a_teachers_own_questions_have_hints_details_and_a_trace(own, tmp_path):
         files[f"{student}.ipynb"] = book = handed_in(
             week,
             student,
-            count_near=f"def count_near(w, X, y):\n    return sum(t * dot(w, x) {sign} {limit} for x, t in zip(X, y))",
+            count_near=f"def count_near(w, X, y):\n    return np.count_nonzero(X.dot(w) * y {sign} {limit})",
             halving=f"halving = {np.array([a, second, second / 2 + c]).tolist()}",
         )
         shown[student] = (

@@ -44,7 +44,10 @@ def earned(result):
 def test_every_notebook_that_showed_its_ticks_gets_full_marks(cases, box):
     key = read_key(cases / "key.json")
     found = {path.stem: earned(mark(path.read_bytes(), key, box)) for path in cases.glob("full-marks/*")}
-    assert found == dict.fromkeys(found, FULL_MARKS) and len(found) == 13
+    expected = dict.fromkeys(found, FULL_MARKS)
+    if box.walls.name == "pyodide":  # which has no scikit-learn
+        expected["sklearn_metric"] = ["2", "1", "1", "", "2"]
+    assert found == expected and len(found) == 13
 
 
 def test_the_hint_names_the_cause(cases, box):
@@ -239,12 +242,14 @@ def test_a_missing_package_does_not_excuse_an_answer_that_never_uses_it(marked):
     assert earned(marked(train="import absent\n" + TRAIN.replace("return w", "return v")))[3] == "0"
 
 
-def test_a_slow_machine_leaves_a_blank_that_the_next_run_fills(week, monkeypatch):
-    waits = "import select\nselect.select([], [], [], 4)"  # as an import does on a cold or busy machine
-    train = f"def load():\n    exec({waits!r})\n    return 1\none = load()\n{TRAIN} * one"
+def test_a_slow_machine_leaves_a_blank_that_the_next_run_fills(week, box, monkeypatch):
+    limit = 10 if box.walls.name == "pyodide" else 3
+    # As an import does on a cold or busy machine. Such lines are not counted.
+    waits = f"import time\nend = time.monotonic() + {limit + 1}\nwhile time.monotonic() < end: pass"
+    train = f"def load():\n    exec({waits!r}, {{}})\n    return 1\none = load()\n{TRAIN} * one"
     put(week, {"a.ipynb": handed_in(week, language="en", train=train)})
     with monkeypatch.context() as slower:
-        slower.setattr(session, "SECONDS", 3)
+        slower.setattr(session, "SECONDS", limit)
         row = grade(week)["a.ipynb"]
     assert (marks(row), *cells(row, "status total")) == (["2", "1", "1", "", "2"], "undecided", "")
     assert "endless" not in feedback(week, 6510001) and "def load()" in class_page(week)

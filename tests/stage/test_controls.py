@@ -8,7 +8,7 @@ import pytest
 import perceptron_nb as pn
 from perceptron_nb.base.letters import clusters, visible
 from perceptron_nb.base.messages import sentence_files
-from perceptron_nb.stage.film import Film
+from perceptron_nb.stage.film import Film, step_drawn
 from perceptron_nb.stage.picture import Picture
 from tests.conftest import ROOT
 from tests.topics.perceptron.test_scenes import texts
@@ -69,7 +69,7 @@ def test_the_numbers_of_an_eight_word_table_are_large_and_apart(kernel):
     scene = pn.TreePair(FOX, FOX, kernel)
     film = Film(scene)
     assert scene.grid.panel.width <= 860  # or a notebook 1280 pixels wide would shrink it
-    with film._drawing(), film._step(scene.last) as (_, drawn):
+    with film._drawing(), step_drawn(scene, film.axes, scene.last) as (_, drawn):
         numbers = [artist for artist in drawn if hasattr(artist, "get_text") and artist.get_text()]
         boxes = [number.get_window_extent() for number in numbers]
     assert len(numbers) == len(scene.pairs) and min(number.get_fontsize() for number in numbers) >= 11

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,19 +11,20 @@ from urllib.parse import quote
 
 import nbformat
 from fontTools import subset
+from markupsafe import Markup
 from nbconvert import TemplateExporter
 from nbconvert.filters import Highlight2HTML
 from pygments.formatters import HtmlFormatter
 
-from perceptron_nb.base.messages import LANGUAGES, InputError, say, speaking
+from perceptron_nb.base.messages import InputError, say, speaking
 from perceptron_nb.course import notebook
-from perceptron_nb.course.launch import IN_CHECKOUT, notebooks_in
+from perceptron_nb.course.contents import IN_CHECKOUT, Course
 from perceptron_nb.course.links import Repository
-from perceptron_nb.course.notebook import Notebook
+from perceptron_nb.course.notebook import Notebook, title_of
 from perceptron_nb.course.site import recorder
 from perceptron_nb.course.site.folder import SiteFolder
 from perceptron_nb.course.site.prose import prose
-from perceptron_nb.course.sync import OTHER, lesson_names
+from perceptron_nb.course.sync import OTHER
 from perceptron_nb.stage import player
 from perceptron_nb.stage.style import FONT
 
@@ -34,25 +34,28 @@ RECORD = "import perceptron_nb.course.site.recorder as _r; _r.install(get_ipytho
 MATHS = [*range(0x20, 0x400), *range(0x2000, 0x2400), *range(0x27E6, 0x2800), *range(0x1D400, 0x1D800)]
 
 
-def build(lessons: Path, folder: Path, repository: Repository | None) -> Iterator[Path]:
-    """Write the site, and give each page as it is done."""
-    lesson_names(lessons)
-    if folder.resolve().is_relative_to(lessons.resolve()):
-        raise InputError("site.inside", folder=lessons)
-    names = sorted((name for name in notebooks_in(lessons) if name.parts[0] in LANGUAGES), key=_order)
-    titles = {name: _title(notebook.read(lessons / name), name) for name in names}
-    copies = {name.as_posix(): (lessons / name).read_bytes() for name in names}
+def build(course: Course, folder: Path, repository: Repository | None) -> Iterator[Path]:
+    """Write the site, and give each page and each data file as it is done."""
+    if folder.resolve().is_relative_to(course.folder.resolve()):
+        raise InputError("site.inside", folder=course.folder)
+    copies = {name.as_posix(): course.content(name) for name in (*course.pages, *course.data)}
+    books = {name: notebook.read(course.folder / name, copies[name.as_posix()]) for name in course.pages}
+    titles = {name: title_of(book, name) for name, book in books.items()}
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         site = SiteFolder(folder)
         site.refuse_edits(copies)
-        for name, book in zip(names, pool.map(_recorded, (lessons / name for name in names)), strict=True):
+        recorded = pool.map(_recorded, books.values(), (course.folder / name for name in books))
+        for name, book in zip(books, recorded, strict=True):
             with speaking(name.parts[0]):
-                page = _page(book, lessons, name, titles, repository)
+                page = _page(book, course, name, titles, repository)
             site.write(name.with_suffix(".html").as_posix(), page.encode())
             site.write(name.as_posix(), copies[name.as_posix()])
             yield folder / name.with_suffix(".html")
-        for asset, content in _assets(titles).items():
+        for name in course.data:
+            site.write(name.as_posix(), copies[name.as_posix()])
+            yield folder / name
+        for asset, content in _assets(course).items():
             site.write(asset, content)
         site.remove_the_rest()
     except OSError as error:
@@ -61,19 +64,7 @@ def build(lessons: Path, folder: Path, repository: Repository | None) -> Iterato
         pool.shutdown(cancel_futures=True)
 
 
-def _order(name: Path) -> tuple[int, list[str]]:
-    """Lessons before the folders beside them, and hw2 before hw10."""
-    parts = re.split(r"(\d+)", str(name))
-    return len(name.parts), [part.zfill(6) if part.isdigit() else part for part in parts]
-
-
-def _title(book: Notebook, name: Path) -> str:
-    text = "\n".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
-    return found[1] if (found := re.search(r"(?m)^# +(.+)", text)) else name.stem
-
-
-def _recorded(path: Path) -> Notebook:
-    book = notebook.read(path)
+def _recorded(book: Notebook, path: Path) -> Notebook:
     code = [cell for cell in book.cells if cell.cell_type == "code"]
     if code and path.parent.name not in STORED:
         stages = sum(
@@ -86,7 +77,7 @@ def _recorded(path: Path) -> Notebook:
 
 
 def _page(
-    book: Notebook, lessons: Path, name: Path, titles: dict[Path, str], repository: Repository | None
+    book: Notebook, course: Course, name: Path, titles: dict[Path, str], repository: Repository | None
 ) -> str:
     language, root = name.parts[0], "../" * (len(name.parts) - 1)
 
@@ -100,6 +91,7 @@ def _page(
         "other": OTHER[language],
         "root": root,
         "title": titles[name],
+        "course": course.name(),
         "contents": [(address(page), titles[page], page == name) for page in pages],
         "at": pages.index(name),
         "twin": twin in titles and address(twin),
@@ -111,7 +103,7 @@ def _page(
     }
     filters = {
         "say": say,
-        "prose": partial(prose, notebook=lessons / name),
+        "prose": partial(prose, notebook=course.folder / name),
         "python": Highlight2HTML("python"),
     }
     exporter = TemplateExporter(
@@ -120,13 +112,17 @@ def _page(
     return str(exporter.from_notebook_node(book, {"page": facts})[0])
 
 
-def _assets(titles: dict[Path, str]) -> dict[str, bytes]:
+def _assets(course: Course) -> dict[str, bytes]:
     colours = HtmlFormatter(style="xcode").get_style_defs(".highlight")
     maths = Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
-    home = min(titles, key=lambda name: (name.parts[0] != "th", _order(name)))
-    first = quote(home.with_suffix(".html").as_posix())
+    home = course.pages[0]
+    with speaking(home.parts[0]):
+        first = quote(home.with_suffix(".html").as_posix())
+        index = Markup((HERE / "index.html").read_text("utf-8")).format(
+            first=first, language=home.parts[0], title=course.name()
+        )
     return {
-        "index.html": (HERE / "index.html").read_text("utf-8").replace("{first}", first).encode(),
+        "index.html": index.encode(),
         "assets/site.js": (player.script() + (HERE / "site.js").read_text("utf-8")).encode(),
         "assets/site.css": (player.style() + colours + (HERE / "site.css").read_text("utf-8")).encode(),
         "assets/text.woff": _web_font(FONT, range(0x2400)),

@@ -3,17 +3,14 @@
 import os
 from pathlib import Path
 
-from nbformat.v4 import new_code_cell, new_notebook
-
 from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.ipynb import Cell, notebook_file
 from perceptron_nb.base.messages import LANGUAGES, InputError, language, say, speaking
-from perceptron_nb.course import notebook
 from perceptron_nb.homework.key import Key, read_key
 
 DESK = "desk.ipynb"
 KEY_PATH = Path(".grader/key-path")
 LABEL = Path(".grader/assignment")
-KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
 def write_desk(out: Path, key_path: Path) -> None:
@@ -32,8 +29,8 @@ def write_desk(out: Path, key_path: Path) -> None:
     source = f'import perceptron_nb as pn\n\npn.use_language("{language()}")\npn.marking_desk()'
     # With these, a digit that misses the desk cannot turn its cell into a heading.
     fixed = {"editable": False, "deletable": False}
-    cells = [new_code_cell("".join(f"# {line}\n" for line in how) + source, metadata=fixed)]
-    notebook.write(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), out / DESK)
+    comments = "".join(f"# {line}\n" for line in how)
+    write_whole(out / DESK, notebook_file([Cell(True, comments + source, fixed)]))
 
 
 def label_of(key: Key) -> bytes:

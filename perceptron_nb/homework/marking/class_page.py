@@ -10,6 +10,7 @@ from markupsafe import Markup
 from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.markup import table
 from perceptron_nb.base.messages import say
+from perceptron_nb.base.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.base.question import Question
 from perceptron_nb.homework.feedback import explain, hint_of
 from perceptron_nb.homework.key import Key
@@ -17,7 +18,6 @@ from perceptron_nb.homework.marking.gradebook import Entry
 from perceptron_nb.homework.marking.pages import Pages
 from perceptron_nb.homework.marking.roster import Roster
 from perceptron_nb.homework.marking.students import Student
-from perceptron_nb.homework.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.homework.sheets import EXPLANATION
 
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from perceptron_nb.base.markup import table
 from perceptron_nb.base.messages import say, speaking
+from perceptron_nb.base.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.homework.feedback import explain
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.gradebook import Entry
-from perceptron_nb.homework.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.homework.sheets import EXPLANATION
 
 Pages = Mapping[str, Entry]  # by path in the marks folder

@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import json
 import re
 import zipfile
 from collections import Counter
@@ -12,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.ipynb import Cell, notebook_file
 from perceptron_nb.base.messages import InputError, Sentence, say
 from perceptron_nb.base.notation import listed
 from perceptron_nb.homework.key import Key
@@ -178,8 +178,7 @@ def _as_notebook(feedback: Feedback) -> bytes:
     """On one line, so that none of it is read as Markdown, and with no $, which would start a formula."""
     text = f"<div><h1>{html.escape(feedback.title)}</h1>{feedback.body}</div>"
     source = re.sub(r"[\n\r$\\]", lambda found: f"&#{ord(found[0])};", text)
-    cell = {"cell_type": "markdown", "metadata": {}, "source": source}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+    return notebook_file([Cell(False, source)])
 
 
 def _alphabetical(name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from perceptron_nb.base.messages import LANGUAGES, speaking
+from perceptron_nb.base.messages import speaking
 from perceptron_nb.homework.handout import course_lines, handout
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.notebook import Cell
@@ -81,11 +81,10 @@ def _handout(key: Key) -> tuple[frozenset[str], frozenset[str]]:
     lines = Path(__file__).with_name("earlier_wording.txt").read_text("utf-8").splitlines()
     lines += [f"`{name}` ({key.points[name]:g})" for name in key.own]  # their headings in 0.2.0
     question: list[str] = []
-    for language in LANGUAGES:
-        lines += course_lines(key.homework, language) if key.homework in SHEETS else []
     for language in key.languages:
         with speaking(language):
-            texts = [cell.source for cell in handout(key).cells if cell.cell_type != "code"]
+            texts = [cell.source for cell in handout(key) if not cell.is_code]
+            lines += course_lines(key.homework) if key.homework in SHEETS else []
         lines += [line for text in texts for line in text.splitlines()]
         question += texts[-2].splitlines()
     return frozenset(map(_plain, lines)), frozenset(filter(None, map(_plain, question)))

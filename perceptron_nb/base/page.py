@@ -8,7 +8,8 @@ from perceptron_nb.base.messages import language
 
 _PAGE = Markup("""<!doctype html>
 <html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>{title}</title><style>
 body {{font: 17px/1.6 Sarabun, "Leelawadee UI", sans-serif; max-width: 56em; margin: auto}}
 html {{padding: 1em}} table {{border-collapse: collapse}}
@@ -17,6 +18,8 @@ th {{background: #f2f2f2; font-weight: normal}} code, pre, blockquote {{overflow
 pre, blockquote {{white-space: pre-wrap; background: #f2f2f2; margin: 0.3em 0; padding: 6px 10px}}
 table {{margin: 0.6em 0}} h3 {{margin-bottom: 0}}
 .paper {{break-after: page}} .paper:last-child {{break-after: auto}} .paper + .paper {{margin-top: 4em}}
+img {{max-width: 100%}} h1, h2, h3 {{break-after: avoid}}
+.line {{height: 2em; border-bottom: 1px solid #bbb}}
 .whole {{break-inside: avoid}} .paper td {{min-width: 4em; height: 2em}} .room {{height: 9em}}
 @media print {{body {{font-size: 11pt}} html {{padding: 0}} .paper + .paper {{margin: 0}}
   pre {{font-size: 9pt}}}}
