@@ -1,9 +1,10 @@
-"""Grading beside nbgrader on the same 30 notebooks, then at 200 and 2,000.
+"""Grading beside nbgrader on the same 30 notebooks, then at 200 and 2,000, then 120 in Pyodide.
 
 uv run --with nbgrader python -m benchmarks.grading
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ import psutil
 
 from perceptron_nb.homework.assign import assign
 from perceptron_nb.homework.key import read_key
+from perceptron_nb.homework.marking.sandbox.pyodide import pyodide_walls
 from tests.homework.students import TIE, handed_in
 
 
@@ -73,6 +75,9 @@ def main(folder):
     print(f"30 notebooks: {seconds:.1f} s; nbgrader {peer:.1f} s ({peer / seconds:.1f}x)", flush=True)
     for count in (200, 2000):
         print("{} notebooks: {:.1f} s, {:.0f} MB".format(count, *ours(folder, count)), flush=True)
+    pyodide_walls()  # so that fetching it is not timed
+    os.environ["PERCEPTRON_NB_SANDBOX"] = "pyodide"
+    print(f"120 notebooks in Pyodide: {ours(folder, 120)[0]:.1f} s")
 
 
 if __name__ == "__main__":

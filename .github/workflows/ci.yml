@@ -35,5 +35,5 @@ jobs:
       - if: runner.os != 'Linux'
         name: The README's test command
         env:
-          CI: "" # the sandbox exists only on Linux, so its tests may skip here
+          CI: "" # bubblewrap exists only on Linux, so its tests may skip here
         run: pip3 install --target .uv uv; .uv/bin/uv run --no-editable --extra test pytest

@@ -1,4 +1,4 @@
-"""Writing a simple notebook. nbformat takes over a second to load, which `assign` and `grade` need not wait."""
+"""Writing a simple notebook, without waiting the second or two that nbformat takes to load."""
 
 import json
 from collections.abc import Iterable, Mapping

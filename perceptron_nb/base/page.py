@@ -20,6 +20,8 @@ table {{margin: 0.6em 0}} h3 {{margin-bottom: 0}}
 .paper {{break-after: page}} .paper:last-child {{break-after: auto}} .paper + .paper {{margin-top: 4em}}
 img {{max-width: 100%}} h1, h2, h3 {{break-after: avoid}}
 .line {{height: 2em; border-bottom: 1px solid #bbb}}
+.answers {{columns: 2 24em; font-size: 9pt}} .answers pre {{font-size: 8pt}} .answers h3 {{margin: 0}}
+.answers .whole {{padding-bottom: 1.5em}} .whose {{float: right; font-size: 80%}}
 .whole {{break-inside: avoid}} .paper td {{min-width: 4em; height: 2em}} .room {{height: 9em}}
 @media print {{body {{font-size: 11pt}} html {{padding: 0}} .paper + .paper {{margin: 0}}
   pre {{font-size: 9pt}}}}

@@ -69,18 +69,38 @@ class Course:
         return self.title.get(language()) or next(iter(self.title.values()), "") or say("site.course")
 
     @cached_property
+    def linked(self) -> list[Path]:
+        """The other files in its folder that its text links to."""
+
+        def addresses(text: str) -> list[str]:
+            return [
+                link["address"] or link["href"] or "" for link in _LINK.finditer(text)
+            ] + _PICTURE.findall(text)
+
+        return self._files("markdown", addresses)
+
+    @cached_property
     def data(self) -> list[Path]:
-        """The other files in its folder that its notebooks link to, name in quotation marks, or import."""
-        found = []
-        for page, book in self._books.items():
-            for cell in book["cells"]:
-                text = "".join(cell["source"])
-                if cell["cell_type"] == "code":
-                    names = _QUOTED.findall(text) + [f"{module}.py" for module in _IMPORTED.findall(text)]
-                else:
-                    names = [link["address"] or link["href"] or "" for link in _LINK.finditer(text)]
-                    names += _PICTURE.findall(text)
-                found += [self._target(page, name) for name in names]
+        """Those, with any that its code names in quotation marks, or imports."""
+
+        def names(code: str) -> list[str]:
+            return _QUOTED.findall(code) + [f"{module}.py" for module in _IMPORTED.findall(code)]
+
+        return list(dict.fromkeys(self.linked + self._files("code", names)))
+
+    @property
+    def public(self) -> list[Path]:
+        """For a website. What code reads may be private, unless the folder is set out as a course."""
+        return self.data if (self.folder / COURSE_FILE).is_file() else self.linked
+
+    def _files(self, cell_type: str, named_in: Callable[[str], list[str]]) -> list[Path]:
+        found = (
+            self._target(page, name)
+            for page, book in self._books.items()
+            for cell in book["cells"]
+            if cell["cell_type"] == cell_type
+            for name in named_in("".join(cell["source"]))
+        )
         return [path for path in dict.fromkeys(found) if path and self._is_data(path)]
 
     def content(self, name: Path) -> bytes:
@@ -111,7 +131,7 @@ class Course:
         if not address or re.match(r"[a-zA-Z][\w+.-]+:|#|//", address):
             return link[0]
         target = self._target(page, address)
-        if target in self.pages or target in self.data:
+        if target in self.pages or target in self.linked:
             return link[0]
         if target and target.parts[1:] == page.parts[1:]:
             return ""

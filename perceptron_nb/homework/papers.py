@@ -63,13 +63,18 @@ def _write(key: Key, who: Mapping[str, str], folder: Path, title: str, named: in
         trials = [make_trial(question, key.class_code, seed) for question in key.questions]
         blank_name = "" if place < named else say("paper.your_name")
         top = Markup("<h1>{}</h1><p><b>{}</b> · {}</p><p>{}</p>").format(title, label, total, blank_name)
-        asked = (_asked(key, text, trial) for text, trial in zip(texts, trials, strict=True))
+        # A later question may fall on another page, so it has the name too.
+        tops = [Markup(), *[Markup('<p class="whose">{}</p>').format(label)] * (len(texts) - 1)]
+        asked = (
+            _asked(key, name + text, trial) for name, text, trial in zip(tops, texts, trials, strict=True)
+        )
         papers.append(Markup('<section class="paper">{}{}</section>').format(top, Markup().join(asked)))
         for number, trial in enumerate(trials, 1):
             top = Markup("<h3>{} · {}</h3>").format(label, say("paper.number", number=number))
             answers.append(_whole(top + _numbers(key, trial) + _answer(trial)))
     write_whole(folder / QUIZ, page(title, papers, headed=False))
-    write_whole(folder / ANSWERS, page(say("paper.answers", title=title), answers))
+    columns = Markup('<div class="answers">{}</div>').format(Markup().join(answers))
+    write_whole(folder / ANSWERS, page(say("paper.answers", title=title), [columns]))
 
 
 def _texts(key: Key, folder: Path) -> Iterator[Markup]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,7 +17,7 @@ from PIL import Image
 from perceptron_nb.base.messages import say, speaking
 from perceptron_nb.stage.film import PIXELS_PER_INCH, Film, as_given, step_drawn
 from perceptron_nb.stage.lettering import Lettering
-from perceptron_nb.stage.scene import Scene
+from perceptron_nb.stage.scene import Panel, Scene
 from perceptron_nb.stage.style import course_style
 
 MOST_IN_GIF = 120
@@ -57,15 +58,13 @@ class Sheet:
         caption_height = max(caption.height for caption in self.captions.values())
         self.width = self.side_left + (self.side_width + MARGIN if caption_height or asides else 0)
         self.top = MARGIN + max(self._heading(k).height for k in (steps[0], steps[-1]))
-        places, lefts, tops = [], MARGIN, self.top + caption_height
-        for panel in scene.panels:
-            if not panel.aside:
-                places.append((lefts, self.top))
-                lefts += panel.width
-            else:
-                places.append((self.side_left, tops))
-                tops += panel.height * (panel in asides)
-        self.height = max([tops, *(self.top + panel.height for panel in main)]) + MARGIN
+        beside = _flowed(asides, self.side_left, self.top + caption_height, self.side_width)
+        in_a_row = _flowed(main, MARGIN, self.top, self.side_left)
+        lowest = (
+            top + panel.height for panel, (_, top) in zip(main + asides, in_a_row + beside, strict=True)
+        )
+        self.height = max(self.top + caption_height, *lowest) + MARGIN
+        places = [(beside or [(0, 0)]).pop(0) if panel.aside else in_a_row.pop(0) for panel in scene.panels]
         self.figure = Figure((self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH))
         self.page = (
             Affine2D().scale(1 / self.width, -1 / self.height).translate(0, 1) + self.figure.transFigure
@@ -110,6 +109,17 @@ class Sheet:
         return axes
 
 
+def _flowed(panels: Sequence[Panel], left: float, top: float, width: float) -> list[tuple[float, float]]:
+    """Each one's top left corner, in as many rows as they need."""
+    corners, used, tallest = [], 0, 0
+    for panel in panels:
+        if used + panel.width > width:
+            top, used, tallest = top + tallest, 0, 0
+        corners.append((left + used, top))
+        used, tallest = used + panel.width, max(tallest, panel.height)
+    return corners
+
+
 def picture(film: Film, k: int, kind: str, round_it: Surroundings) -> bytes:
     """Step k as "png", "svg" or "pdf"."""
     with _drawing(film):
@@ -137,4 +147,5 @@ def animation(film: Film, round_it: Surroundings) -> bytes:
 def _drawing(film: Film) -> Iterator[None]:
     with speaking(film.language), course_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # such as an emoji in a student's text
+        mpl.rcParams["text.hinting"] = "no_hinting"  # so that words are as wide as they were measured to be
         yield

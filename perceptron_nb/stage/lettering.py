@@ -33,6 +33,7 @@ class Look:
     code: bool = False
     rise: float = 0  # above the line, for a superscript
     marked: bool = False
+    struck: bool = False
     swatch: tuple[str, str] | None = None  # a sample of a line, in place of any text: its style and colour
 
     @property
@@ -129,6 +130,10 @@ class _Reader(HTMLParser):
 def _changed(look: Look, tag: str, classes: list[str]) -> Look:
     if tag in ("sub", "sup"):
         return replace(look, size=look.size * 0.8, rise=look.size * (0.35 if tag == "sup" else -0.2))
+    if tag == "s":
+        return replace(look, struck=True)
+    if tag == "big":
+        return replace(look, size=look.size * 1.2)
     if "pn-rule" in classes:
         return replace(look, size=14)
     if tag in ("code", "pre") or "pn-source" in classes:
@@ -146,16 +151,19 @@ class Lettering:
         reader = _Reader(without)
         reader.feed(markup)
         reader.close()
+        size = 0.0
         for block in reader.blocks:
             if isinstance(block, list):
                 self._set_table(block)
             elif any(piece.text.strip() or piece.look.swatch for piece in block.pieces):
+                self.height += 6 * (block.pieces[0].look.size < size)  # the rule, or the source, stands apart
+                size = block.pieces[0].look.size
                 tall = self._set(block, 0, self.height, width)
                 if block.current:
                     self._boxes.append(
                         ((0, self.height, width, tall), {"color": ORANGE, "alpha": 0.33, "lw": 0})
                     )
-                self.height += tall + (3 if block.pieces[0].look.size >= 16 else 0)
+                self.height += tall + (3 if size >= 16 else 0)
 
     def artists(self, left: float, top: float, transform: Any) -> list[Artist]:
         """With its corner at this place, where `transform` takes pixels of the page to the figure."""
@@ -185,6 +193,8 @@ class Lettering:
                 if piece.look.marked:
                     box = x, y - size, piece.width, size * 1.3
                     self._boxes.append((box, {"color": ORANGE, "alpha": 0.4, "lw": 0}))
+                if piece.look.struck:
+                    self._boxes.append(((x, y - size / 3, piece.width, 1), {"color": INK, "lw": 0}))
                 self.texts.append((x, y, piece))
                 x += piece.width
         return len(lines) * LINE_HEIGHT * size

@@ -52,6 +52,7 @@ class Screen {
     const captions = add(this.side, "div", "pn-captions");
     this.caption = Object.assign(add(captions, "div", "pn-caption"), { ariaLive: "polite", ariaAtomic: "true" });
     this.room = add(captions, "div", "pn-room pn-captions");
+    this.tools = add(this.side, "div", "pn-extras");
     add(stage, "div", "pn-waiting").textContent = words.waiting;
 
     // If a caption is taller than the room kept for it, the room stays that tall at this width.
@@ -79,6 +80,8 @@ class Screen {
     scene.panels.forEach(({ still }, i) => this.draw(this.panels[i].still, still));
     patch(this.room, scene.longest.map((html) => `<div>${html}</div>`).join(""));
     this.side.hidden = !scene.longest.some(Boolean) && !scene.panels.some((panel) => panel.aside);
+    const home = this.side.hidden ? this.stage : this.side;
+    if (home.lastChild !== this.tools) home.append(this.tools);
     Object.assign(this, { shape, shown: { under: [], over: [] } });
   }
 
@@ -276,7 +279,7 @@ async function render({ model, el, host, signal }) {
     box.addEventListener("click", press, { capture: true, signal });
     box.addEventListener("keydown", toTheEnd, { capture: true, signal });
     tendControls(box, setup.words, signal);
-    addTools(box, setup, (format) => channel.send({ kind: "save", view: name, format, k: slider.get("value") }));
+    addTools(box, screen.tools, setup, (format) => channel.send({ kind: "save", view: name, format, k: slider.get("value") }));
     checkOnPython(box, stage, channel, signal);
     watcher.observe(box);
   });

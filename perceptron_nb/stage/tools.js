@@ -1,10 +1,7 @@
 // A stage's two tools for a lecture: saving its picture, and filling the screen.
 
-/** They stand at the end of the step slider's row, or where that is hidden, of the last row of controls. */
-function addTools(box, setup, save) {
-  const rows = [...box.querySelectorAll(".pn-controls")].filter((row) => row.offsetParent);
-  const row = rows.find((row) => row.querySelector(".pn-slider, .pn-range")) ?? rows.at(-1) ?? box;
-  const tools = add(row, "span", "pn-extras");
+/** They stand under the caption, where there is room to spare, and take none from the slider. */
+function addTools(box, tools, setup, save) {
   if (setup.formats) {
     const button = Object.assign(add(tools, "button", "pn-keep"), { textContent: setup.words.save });
     const menu = Object.assign(add(tools, "select", "pn-format"), { ariaLabel: setup.words.format });
@@ -19,7 +16,6 @@ function addTools(box, setup, save) {
     button.title = button.ariaLabel = setup.words.full_screen;
     button.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : fillScreen(box));
   }
-  return tools;
 }
 
 /** As large as fits whole. The caption wraps anew at each size, so the size is found by trying. */

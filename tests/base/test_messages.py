@@ -44,7 +44,7 @@ def test_no_key_is_in_two_files():
 def test_every_key_in_the_source_exists_and_every_sentence_is_used():
     source = "".join(path.read_text("utf-8") for path in SOURCES)
     written = re.findall(
-        rf"""["']((?:{"|".join(GROUPS)})\.(?!js\b|css\b|html\b|ipynb\b|toml\b)\w+)["']""", source
+        rf"""["']((?:{"|".join(GROUPS)})\.(?!js\b|css\b|html\b|ipynb\b|toml\b|hinting\b)\w+)["']""", source
     )
     assert {*written, *built_keys(), *IN_TEMPLATES, *desk_words()} == KEYS
 

@@ -93,6 +93,11 @@ def test_the_site_has_the_title_the_order_and_the_data(course, tmp_path):
     assert "url=th/my-lesson.html" in (site / "index.html").read_text("utf-8")
 
 
+def test_with_no_course_file_a_site_has_only_what_is_linked(course):
+    (course / "course.toml").unlink()
+    assert {path.as_posix() for path in read_course(course).public} == {"th/data/ผล ไม้.csv", "slides one.pdf"}
+
+
 def test_the_whole_course_is_copied_as_it_is():
     whole = read_course(ROOT / "notebooks")
     assert whole.data == [] and sorted(whole.pages) == notebooks_in(whole.folder)

@@ -38,7 +38,7 @@ def build(course: Course, folder: Path, repository: Repository | None) -> Iterat
     """Write the site, and give each page and each data file as it is done."""
     if folder.resolve().is_relative_to(course.folder.resolve()):
         raise InputError("site.inside", folder=course.folder)
-    copies = {name.as_posix(): course.content(name) for name in (*course.pages, *course.data)}
+    copies = {name.as_posix(): course.content(name) for name in (*course.pages, *course.public)}
     books = {name: notebook.read(course.folder / name, copies[name.as_posix()]) for name in course.pages}
     titles = {name: title_of(book, name) for name, book in books.items()}
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
@@ -52,7 +52,7 @@ def build(course: Course, folder: Path, repository: Repository | None) -> Iterat
             site.write(name.with_suffix(".html").as_posix(), page.encode())
             site.write(name.as_posix(), copies[name.as_posix()])
             yield folder / name.with_suffix(".html")
-        for name in course.data:
+        for name in course.public:
             site.write(name.as_posix(), copies[name.as_posix()])
             yield folder / name
         for asset, content in _assets(course).items():

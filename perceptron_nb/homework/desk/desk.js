@@ -268,6 +268,10 @@ class Desk {
     return label;
   }
 
+  adjustmentField() {
+    return this.field(this.say("adjustment"), this.link.setup.adjustment, "input", { type: "number", step: "any" });
+  }
+
   comments(card) {
     const column = this.link.setup.comment;
     const chips = this.reusable.map((line, i) => {
@@ -298,6 +302,7 @@ class Desk {
         make("div", { className: "pn-desk-rubric", innerHTML: rubric }),
         make("div", { className: "pn-desk-bar pn-desk-marks", role: "group", ariaLabel: this.say("mark") }, ...marks),
         this.markField(this.say("other_mark"), EXPLANATION),
+        card.late && this.adjustmentField(),
         ...this.comments(card),
         make("p", { className: "pn-desk-keys" }, this.say("keys")),
       ),
@@ -305,7 +310,7 @@ class Desk {
   }
 
   wholeView(card) {
-    const { points, adjustment } = this.link.setup;
+    const { points } = this.link.setup;
     const fold = (name, html, open) => make("details", { open }, make("summary", {}, name), make("div", { innerHTML: html }));
     const files = make("select", { onchange: () => this.type({ file: files.value }) });
     for (const file of card.files) files.add(new Option(file, file, false, file === card.cells.file));
@@ -327,7 +332,7 @@ class Desk {
           "div",
           { className: "pn-desk-fields" },
           ...Object.keys(points).map((name) => this.markField(name, name)),
-          this.field(this.say("adjustment"), adjustment, "input", { type: "number", step: "any" }),
+          this.adjustmentField(),
           this.field(this.say("student_id"), "student_id", "input", { className: "pn-desk-id" }),
         ),
         card.files.length > 1 && make("label", {}, this.say("file"), files),
