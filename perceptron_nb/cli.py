@@ -234,9 +234,10 @@ def _grade(options: argparse.Namespace) -> int:
 
 
 def _open_desk(options: argparse.Namespace, folder: Path) -> int:
-    from perceptron_nb.homework.desk.notebook import DESK, key_of
+    from perceptron_nb.homework.desk.notebook import DESK, clear_desk, key_of
 
     key_of(folder)  # so that any trouble is told here, and not in the browser
+    clear_desk(folder)
     _tell(options, "desk.opening")
     launch.open_lab(folder, DESK, not options.no_browser, options.port)
     return 0
@@ -258,11 +259,12 @@ def _worksheet(options: argparse.Namespace) -> int:
     from perceptron_nb.course.worksheet import write_worksheet
 
     course = read_course(options.lessons or lessons_here())
+    everything = {name: code for code in LANGUAGES for name in notebooks_in(course.folder / code)}
+    lesson = lesson_called(options.lesson, list(everything), course.folder)
     language = course.first(options.lang).parts[0]
-    folder = course.folder / language
-    lesson = lesson_called(options.lesson, notebooks_in(folder), folder)
+    language = language if (course.folder / language / lesson).exists() else everything[lesson]
     path = options.file or Path(f"{lesson.stem}-{language}.html")
-    write_worksheet(folder / lesson, language, path)
+    write_worksheet(course.folder / language / lesson, language, path)
     _tell(options, "contents.worksheet_done", path=path.resolve())
     return 0
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from perceptron_nb.base.edits import Slip
 
 TOLERANCE = 0.0051  # an answer may be rounded to two decimals
+ROUNDED_ON_THE_WAY = 0.025  # for a teacher's trace, whose every row may have been rounded so
 Wrong = list[tuple[str, Callable[..., Any]]]  # wrong answers, each with the message key of its hint
 Item = TypeVar("Item")
 Numbers = list[float]
@@ -63,6 +64,7 @@ class Table:
     )
     from_zero: bool = False  # a first row of zeros may be the start, and no step
     working: Callable[..., Iterable[str]] = lambda *case: ()  # lines of arithmetic that lead to the answer
+    within: float = TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,10 @@ class Question:
         return self.table is not None
 
 
-def agree(actual: Numbers | None, expected: Numbers) -> bool:
+def agree(actual: Numbers | None, expected: Numbers, within: float = TOLERANCE) -> bool:
     if actual is None or len(actual) != len(expected):
         return False
-    return all(abs(a - e) <= TOLERANCE + 1e-6 * abs(e) for a, e in zip(actual, expected, strict=True))
+    return all(abs(a - e) <= within + 1e-6 * abs(e) for a, e in zip(actual, expected, strict=True))
 
 
 def numbered_rows(count: int) -> list[str]:

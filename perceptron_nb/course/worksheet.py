@@ -1,8 +1,11 @@
 """A lesson as a page to print, with lines to write on in place of its answers."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from markupsafe import Markup
 from nbformat.v4 import new_markdown_cell
@@ -16,6 +19,7 @@ from perceptron_nb.course.site.prose import prose
 
 _FOLD = re.compile(r"<details\b(?:(?!<details\b).)*?</details>", re.S | re.I)
 _BLANK = re.compile(r"(?<![\[,] )(?<!\[)\.\.\.(?![\],])|= \.\.\.")
+_PICTURE = re.compile(r'(!\[[^\]]*\]\(|<img\s[^>]*src=")(<[^>]{1,200}>|[^)"\s:]{1,200})(?=[)"\s])')
 LINES = '<div class="whole">' + '<div class="line"></div>' * 3 + "</div>"
 
 
@@ -44,7 +48,16 @@ def _text(cell: Cell, lesson: Path) -> Markup:
     source = re.sub(r"(?is)<details\b.*", LINES, source)  # one that was never closed
     source = re.sub(r"( · )?\[[^\]]+\]\((\.\./)+(en|th)/[^)]+\)", "", source)  # the link to its twin
     source = re.sub(r"(?<!!)\[([^\]]+)\]\((?!http)[^)]+\.ipynb[^)]*\)", r"\1", source)
+    source = _PICTURE.sub(lambda found: _embedded(found, lesson.parent), source)
     return prose(new_markdown_cell(source, attachments=cell.get("attachments", {})), lesson)
+
+
+def _embedded(picture: re.Match[str], folder: Path) -> str:
+    """The page is written elsewhere, so it must hold its pictures."""
+    path = folder / unquote(picture[2].strip("<>"))
+    if not (kind := mimetypes.guess_type(path)[0] or "").startswith("image/") or not path.is_file():
+        return picture[0]
+    return f"{picture[1]}data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 def _code(cell: Cell) -> Iterator[Markup]:

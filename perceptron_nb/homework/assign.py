@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.files import keep_from_git, write_whole
 from perceptron_nb.base.ipynb import notebook_file
 from perceptron_nb.base.messages import LANGUAGES, InputError, speaking
 from perceptron_nb.homework.choosing import new_key
@@ -32,6 +32,6 @@ def assign(homework: str, folder: Path, questions: Sequence[str | Path] = (), ti
 
 def write_key(key: Key, path: Path) -> None:
     """For its owner's eyes only, and never over another."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    keep_from_git(path.parent, path.name)
     with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(key.text())

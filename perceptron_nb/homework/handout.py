@@ -48,7 +48,10 @@ def wording(key: Key, choice: Choice) -> tuple[str, str]:
         text = own.text[language()].strip()
         if not own.question:
             return say("hw.explain"), f"{text}\n\n{say('hw.write_here')}"
-        return say("hw.by_hand") if own.question.by_hand else f"`{choice.name}`", text
+        if not (table := own.question.table):
+            return f"`{choice.name}`", text
+        how = say("hw.how_to_write", columns=", ".join(table.columns))
+        return say("hw.by_hand"), f"{text}\n\n{how} {say('hw.by_steps' if table.steps else 'hw.as_a_whole')}"
     sheet, name = choice.source.split(".")
     first, _, text = _sources(sheet)[f"{_stem(name)}-text"].partition("\n\n")
     return _HEADING.sub(r"\1", first).replace(f"`{name}`", f"`{choice.name}`"), text
@@ -59,6 +62,12 @@ def about(choice: Choice) -> str:
     sheet, _, name = choice.source.partition(".")
     keys = list(_sources(sheet)) if name not in ("", EXPLANATION) else []
     return _sources(sheet)[ABOUT] if ABOUT in keys and keys.index(ABOUT) < keys.index(_stem(name)) else ""
+
+
+def course_rule(choice: Choice) -> str:
+    """The perceptron's rule, if its homework's opening states it."""
+    rules = _opening_parts(choice.source.partition(".")[0])[2].splitlines() if choice.source else []
+    return next((rule.removeprefix("- ") for rule in rules if "$w = 0$" in rule), "")
 
 
 def course_lines(sheet: str) -> list[str]:

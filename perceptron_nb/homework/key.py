@@ -86,10 +86,10 @@ class Key:
             return Markup()
         if not self.written.source:
             own = self.own[EXPLANATION]
-            return Markup("<p><i>{}</i> {}</p>").format(own_words(own.text), own_words(own.rubric))
+            return Markup("<p><i>{}</i><br>{}</p>").format(own_words(own.text), own_words(own.rubric))
         homework, points = self.written.source.partition(".")[0], self.points[EXPLANATION]
         scaled = html("hw.rubric_scaled", half=points / 2) if points != EXPLANATION_POINTS else ""
-        return html(f"hw.{homework}_rubric") + scaled
+        return html(f"hw.{homework}_rubric").replace(Markup("</i> "), Markup("</i><br>")) + scaled
 
     def try_own_questions(self, seed: str) -> None:
         for own in self.own.values():

@@ -12,6 +12,7 @@ import numpy as np
 
 from perceptron_nb.base.messages import LANGUAGES, InputError
 from perceptron_nb.base.question import (
+    ROUNDED_ON_THE_WAY,
     Dice,
     Numbers,
     Question,
@@ -118,7 +119,9 @@ class OwnQuestion:
 
             return row_steps(trace, len(columns), follow, count_rows(*case))
 
-        table = Table(columns, headings, steps if "NEXT_ROW" in self._names else None)
+        table = Table(
+            columns, headings, steps if "NEXT_ROW" in self._names else None, within=ROUNDED_ON_THE_WAY
+        )
         if "WORKING" in self._names:
             return replace(table, working=self._with_details(self._names["WORKING"]))
         return table

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from perceptron_nb.base.messages import InputError
-from perceptron_nb.base.question import Question, Table, numbered_rows
+from perceptron_nb.base.question import ROUNDED_ON_THE_WAY, Question, Table, numbered_rows
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.sheets import QUESTIONS
 from perceptron_nb.homework.trial import Example, Trial, make_trial, replaying, variant_of
@@ -43,7 +43,8 @@ class Carried:
         )
         if not self.columns:
             return question
-        table = Table(self.columns, lambda *case: numbered_rows(len(right[0]) // len(self.columns)))
+        headings = numbered_rows(len(right[0]) // len(self.columns))
+        table = Table(self.columns, lambda *case: headings, within=ROUNDED_ON_THE_WAY)
         return replace(question, table=table, variants=len(self.results))
 
 

@@ -11,7 +11,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
 from perceptron_nb.base.messages import say, speaking
@@ -70,13 +70,21 @@ class Sheet:
             Affine2D().scale(1 / self.width, -1 / self.height).translate(0, 1) + self.figure.transFigure
         )
         self.axes = self._draw_panels(places)
+        self.edges = [
+            TransformedBbox(Bbox.from_bounds(left, top + panel.height, panel.width, -panel.height), self.page)
+            for panel, (left, top) in zip(scene.panels, places, strict=True)
+        ]
 
     def content(self, k: int, kind: str, scale: float) -> bytes:
         words = self._heading(k).artists(MARGIN, MARGIN, self.page)
         words += self.captions[k].artists(self.side_left, self.top, self.page)
         for artist in words:
             self.figure.add_artist(artist)
-        with step_drawn(self.scene, self.axes, k, strict=False):
+        with step_drawn(self.scene, self.axes, k, strict=False) as moving:
+            for artists, edge in zip(moving, self.edges, strict=True):
+                for artist in (artist for artist in artists if not artist.get_clip_on()):
+                    artist.set_clip_path(None)
+                    artist.set(clip_on=True, clip_box=edge)  # as its panel cuts it on screen
             self.figure.savefig(content := io.BytesIO(), format=kind, dpi=scale * PIXELS_PER_INCH)
         for artist in words:
             artist.remove()

@@ -52,7 +52,10 @@ class ChartedScene(VisitScene[Run]):
         steps, heights = np.r_[0, self.log.mistake_steps[counts - 1], self.last], np.r_[0, counts, mistakes]
         ax[1].plot(steps / self.last, heights / total, drawstyle="steps-post", color=VERMILION)
         write(ax[1], f"{self.last:,}", (1, -0.1), (0, -1), size=11)
-        write(ax[1], f"{mistakes:,}", (1.02, mistakes / total), (1, 0), size=11)
 
     def step(self, ax: Any, k: int) -> None:
-        mark_progress(ax[1], k / self.last, self.log.mistakes_by(k) / max(self.log.n_mistakes, 1))
+        at, so_far = k / self.last, self.log.mistakes_by(k)
+        height = so_far / max(self.log.n_mistakes, 1)
+        mark_progress(ax[1], at, height)
+        if k == self.last:  # no sooner, since this number is often the lesson's guess
+            write(ax[1], f"{so_far:,}", (1.02, height), (1, 0), size=11)

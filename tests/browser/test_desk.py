@@ -9,6 +9,7 @@ from tests.browser.conftest import PROJECTOR
 from tests.homework.lms import Moodle, Person, as_csv
 from tests.homework.students import TRAIN, handed_in
 from tests.homework.teacher import grade, moodle, put, sheet
+from tests.lab import wait_until
 
 
 def test_a_week_is_marked_by_keys_and_returned(lab, page):
@@ -33,6 +34,7 @@ def test_a_week_is_marked_by_keys_and_returned(lab, page):
     assert desk.bounding_box()["height"] < PROJECTOR["height"] - 180
     page.keyboard.press("c")
     page.keyboard.type("Give 2 numbers")
+    wait_until(lambda: "Give 2 numbers" in (week / "out/grades.csv").read_text("utf-8"))  # with no Enter
     for key in ("Enter", "1", "q", "Shift+Digit1", "7", "2", "0"):  # there is no 7 out of 2
         page.keyboard.press(key)
 
@@ -40,7 +42,7 @@ def test_a_week_is_marked_by_keys_and_returned(lab, page):
     desk.get_by_role("button", name="I have looked").click()
     expect(desk.get_by_role("status")).to_contain_text("First give a mark for: train")
     desk.get_by_label("train/ 2").fill("1.5")
-    desk.get_by_role("button", name="I have looked").click()
+    desk.get_by_role("button", name="I have looked").click(delay=600)  # the save is answered meanwhile
     expect(desk).to_contain_text("worksheet.csv has marks for 4")
     desk.get_by_role("button", name="ไทย").click()
     expect(desk).to_contain_text("มีคะแนนของ 4 คน")

@@ -150,6 +150,15 @@ def test_a_worksheet_has_every_question_and_no_answer(lesson, language, tmp_path
     )
 
 
+def test_a_worksheet_holds_its_pictures(course, tmp_path):
+    (course / "รูป 1.png").write_bytes(b"PNG")
+    text = '![a](<../รูป 1.png>) <img src="../%E0%B8%A3%E0%B8%B9%E0%B8%9B%201.png">'
+    cell = nbformat.v4.new_markdown_cell(text)
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), course / "th/pictures.ipynb")
+    assert main(["worksheet", "pictures", "--lang", "en"]) == 0
+    assert (tmp_path / "pictures-th.html").read_text("utf-8").count("data:image/png;base64,UE5H") == 2
+
+
 def test_a_worksheet_replaces_no_other_file(tmp_path):
     (mine := tmp_path / "notes.html").write_text("my notes", "utf-8")
     assert [main(["worksheet", "1", str(path)]) for path in (mine, *[tmp_path / "w.html"] * 2)] == [1, 0, 0]

@@ -12,10 +12,13 @@ import perceptron_nb as pn
 from perceptron_nb.base.messages import speaking
 from perceptron_nb.cli import main
 from perceptron_nb.homework.assign import assign
+from perceptron_nb.homework.by_hand import judge_trace
 from perceptron_nb.homework.choosing import new_key
 from perceptron_nb.homework.handout import handout
 from perceptron_nb.homework.key import read_key
 from perceptron_nb.homework.sheets import POINTS, SHEETS
+from perceptron_nb.homework.trial import make_trial
+from perceptron_nb.homework.verdict import Outcome
 from tests.conftest import ROOT
 from tests.homework.students import handed_in
 from tests.homework.teacher import cells, class_page, feedback, grade, put
@@ -146,6 +149,24 @@ def test_a_teachers_own_questions_have_hints_details_and_a_trace(own, tmp_path):
     ]
     assert "พอดีไม่นับ" in feedback(week, 2) and "] / 2 + [" in feedback(week, 2)
     assert f"Exactly {limit} is not" in class_page(week) and "ไม่มีเส้นตรงใดแบ่งได้" in class_page(week)
+
+
+def test_rounding_on_the_way_costs_nothing(own, tmp_path):
+    path = tmp_path / "halving.py"
+    source = path.read_text("utf-8").replace("w / 2 + X[k]", "w * 4 / 3 + X[k] / 7")
+    path.write_text(source.replace("[X[0]]", "[X[0] / 7]"), "utf-8")
+    question = (key := new_key("mine", [own["halving"]])).questions[0]
+    for student in map(str, range(60)):
+        trial = make_trial(question, key.class_code, student)
+        X, rounded, exact = np.array(trial.cases[0][0]), [np.zeros(2)], [np.zeros(2)]
+        for k, x in enumerate(X):
+            rounded.append((rounded[-1] * 4 / 3 + x / 7).round(2))
+            exact.append(exact[-1] * 4 / 3 + x / 7 + 5 * (k == 1))
+        carried, slipped = (
+            judge_trace(trial, question.table, Outcome(np.round(rows[1:], 2).ravel().tolist()))
+            for rows in (rounded, exact)
+        )
+        assert carried.right and slipped.part == (2 / 3 if X[0].any() else 1 / 2)
 
 
 def test_an_own_question_may_have_a_columns_name_and_is_checked_on_many_inputs(tmp_path):

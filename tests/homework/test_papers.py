@@ -12,6 +12,7 @@ from perceptron_nb.cli import main
 from perceptron_nb.homework.marking.runner import as_arguments
 from perceptron_nb.homework.sheets import SHEETS
 from perceptron_nb.homework.trial import make_trial
+from tests.homework.lms import Moodle, Person, as_csv
 
 SUM = re.compile(r"(?:[-+\d.()*/, ]|sqrt|min|max)+")
 
@@ -58,6 +59,14 @@ def test_each_student_has_their_own_numbers_and_the_answers_are_for_those(tmp_pa
             w = w + label * x * ((w @ x > 0) != (label > 0))
             rows += map(str, w)
         assert re.findall("<td>(.*?)</td>", answer) == rows
+    assert len({answer.count("✗") for answer in answers.split("<h3>")[1:]}) == 1 and "exactly 0" in papers
+
+
+def test_an_lms_sheet_with_no_ids_still_names_its_papers(tmp_path):
+    lms = Moodle({1: Person("Ann Lee", ""), 2: Person("Bo Chan", "")}, "de")
+    (tmp_path / "sheet.csv").write_bytes(as_csv(lms.rows()))
+    assert main(["quiz", "hw1", str(tmp_path), "--roster", str(tmp_path / "sheet.csv"), "--spare", "0"]) == 0
+    assert re.findall("<b>(.*?)</b> ·", (tmp_path / "quiz.html").read_text("utf-8")) == ["Ann Lee", "Bo Chan"]
 
 
 def test_a_reprint_keeps_everyones_numbers_and_another_folder_draws_anew(tmp_path, capsys):

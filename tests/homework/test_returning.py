@@ -2,6 +2,7 @@
 
 import html
 import io
+import subprocess
 import zipfile
 
 import nbformat
@@ -72,7 +73,7 @@ def test_moodle_takes_the_marks_and_the_feedback(language, left_out, week, grade
     assert from_csv(returned(week, "worksheet.csv")) == lms.rows()
 
     said = grade(s1={"explanation": "1.5"}, s2={"explanation": "0", "adjustment": "-1", "comment": COMMENT})
-    assert "marks for 2" in said and "settled them: 1" in said
+    assert "marks for 2" in said and "settled them: 1 (6610000003 Bo Chan)" in said
     lms.upload_worksheet(returned(week, "worksheet.csv"))
     lms.upload_feedback(returned(week, "feedback.zip"))
     mali, ann, bo, cy = lms.people.values()
@@ -83,7 +84,8 @@ def test_moodle_takes_the_marks_and_the_feedback(language, left_out, week, grade
     assert html.unescape(ann.comment.replace("<br>", "\n")) == f"See me, please.\nRoom 4{added}"
     assert "<b>" not in ann.comment and "<br>-" not in ann.comment
     assert [row["handed in late"] for row in rows_of(week)] == ["", "2 days 3 hours late", ""]
-    assert "2 days 3 hours late" in class_page(week)
+    assert "2 days 3 hours late" in class_page(week) and "as late" in ann.files["feedback.html"]
+    assert "Cy Absent" in class_page(week) and "Cy Absent" in said
 
     before = ann.comment
     grade(roster=as_csv(lms.rows()))  # a fresh worksheet has our comment already
@@ -131,6 +133,32 @@ def test_another_assignments_worksheet_is_not_filled_in(first, week, grade):
     assert "6610000001" in lms.people[501].files["feedback.html"]
 
 
+def test_a_worksheet_with_a_scale_is_not_filled_in_whatever_else_is_a_number(week, grade):
+    hand_in_to_moodle(week, lms := Moodle(people()))
+    headings, *rows = lms.rows()
+    rows = [[*row[:5], "1", "", row[5], "Poor\nGood", *row[7:]] for row in rows]
+    sheet = as_csv([[*headings[:5], "Group", "Marker", "Grade", "Scale", *headings[7:]], *rows])
+    assert "no column with the maximum" in grade(roster=sheet)
+
+
+def test_replacing_a_mark_is_told_and_so_is_a_flag_that_was_not_looked_at(week, grade):
+    put(week, {moodle("Bo Chan", 503): work("6610000001", text="")})
+    said = grade(roster=as_csv(Moodle(people()).rows()))
+    assert "already had, for 1 (6610000003 Bo Chan)" in said and "their flags: 1 (6610000003" in said
+
+
+def test_a_document_can_be_opened_and_git_gets_nothing_private(week, grade):
+    put(week, {moodle("Bo Chan", 503, name): b"%PDF" for name in ("work.PDF", "run.exe")})
+    put(week, {moodle("Ann Lee", 502): work("6610000002")})
+    grade()
+    (copy,) = (week / "out/attached").iterdir()
+    assert copy.read_bytes() == b"%PDF" and f"attached/{copy.name}" in class_page(week)
+    subprocess.run(["git", "init", "-q"], cwd=week, check=True)
+    seen = subprocess.run(["git", "ls-files", "-oz", "--exclude-standard"], cwd=week, capture_output=True)
+    names = {name for name in seen.stdout.decode().split("\0") if not name.startswith(("in/", "student/"))}
+    assert names == {".gitignore", "out/.gitignore", ""}
+
+
 def test_anonymous_marking(week, grade):
     lms = Moodle(people(), left_out=(1, 2, 3))
     put(week, {moodle("Participant", number): work(p.id, text="") for number, p in lms.people.items()})
@@ -157,7 +185,8 @@ def canvas(week):
 def test_canvas_takes_the_marks_and_a_notebook_of_feedback(canvas, week, grade):
     before = dict(canvas.marks)
     grade(roster=as_csv(canvas.rows()))
-    grade(s1={"explanation": "2", "comment": "ดี"}, s2={"explanation": "0.5"})
+    said = grade(s1={"explanation": "2", "comment": "ดี"}, s2={"explanation": "0.5"}, s3={"explanation": "1"})
+    assert "Excused in Canvas, and left so: 1" in said
     canvas.import_gradebook(returned(week, "worksheet.csv"))
     canvas.upload_feedback(returned(week, "feedback.zip"))
     ours = {(41, "การบ้านชุดที่ 1 (77)"): "20.00", (42, "การบ้านชุดที่ 1 (77)"): "13.00"}
@@ -167,9 +196,7 @@ def test_canvas_takes_the_marks_and_a_notebook_of_feedback(canvas, week, grade):
     (text,) = (cell.source for cell in book.cells)
     assert "ดี" in text and "10 / 10" in text and not {"\n", "$"} & {*text} and "<i>" not in text
     assert zipfile.ZipFile(io.BytesIO(canvas.people[42].files["mine.zip"])).namelist() == ["feedback.html"]
-    assert [row["handed in late"] for row in rows_of(week)] == ["", "LATE", ""] and not canvas.people[
-        43
-    ].files
+    assert [row["handed in late"] for row in rows_of(week)] == ["", "LATE", ""]
 
 
 def test_a_column_that_cannot_be_told_is_asked_for_once(canvas, week, grade):

@@ -1,6 +1,7 @@
 // The marking desk in the browser. It holds every student's card, so a key moves on at once; edits follow in order.
 
 const PATIENCE = 8000; // ms, after which an unanswered save is said to be so
+const PAUSE = 700; // ms without typing, after which a box is saved
 const REUSE_KEYS = [..."QWERTYUIOP"];
 const EXPLANATION = "explanation";
 
@@ -90,6 +91,10 @@ class Desk {
     this.root.dataset.lmSuppressShortcuts = "true";
     this.root.addEventListener("keydown", (event) => this.key(event));
     this.root.addEventListener("focusout", () => this.stale && setTimeout(() => this.answered(), 300));
+    this.root.addEventListener("pointerdown", () => (this.pressed = true));
+    for (const kind of ["pointerup", "pointercancel", "pointerleave"]) {
+      this.root.addEventListener(kind, () => setTimeout(() => this.released()));
+    }
     this.reusable = []; // in order of first use, so that each keeps its key
     el.append(this.root);
     this.link.ask();
@@ -119,6 +124,7 @@ class Desk {
 
   /** The list stays as it is while its tab is open, so that one can go back to a settled student. */
   open(tab) {
+    this.notice = "";
     const cards = this.cards.filter(TABS[tab].has);
     const at = Math.max(0, cards.findIndex(TABS[tab].waits));
     Object.assign(this, { tab, at, list: cards.map((card) => card.student) });
@@ -126,6 +132,7 @@ class Desk {
   }
 
   go(at) {
+    this.notice = "";
     this.at = Math.max(0, Math.min(at, this.list.length - 1));
     this.draw();
   }
@@ -141,10 +148,16 @@ class Desk {
 
   answered() {
     if (!this.tab) return this.open(this.nextTab);
-    // Drawing again would take a half-typed comment from under the teacher's hands.
-    this.stale = this.body.contains(document.activeElement) && document.activeElement.matches("input, textarea");
+    // Drawing again would take a half-typed comment, an open menu or a pressed button from under the teacher's hand.
+    const active = document.activeElement;
+    this.stale = this.pressed || (this.body.contains(active) && active.matches("input, textarea, select"));
     if (this.stale) this.drawBar();
     else this.draw(this.root.contains(document.activeElement));
+  }
+
+  released() {
+    this.pressed = false;
+    if (this.stale) this.answered();
   }
 
   // ---- Marking
@@ -210,8 +223,8 @@ class Desk {
       Object.assign(this.bar.children[i + 1], { textContent, onclick, ariaPressed });
     });
     this.root.lang = link.setup.language;
-    this.status.textContent = link.problem || this.say(link.sent ? "saving" : "saved");
-    this.status.classList.toggle("pn-desk-problem", Boolean(link.problem));
+    this.status.textContent = link.problem || this.notice || this.say(link.sent || this.typing ? "saving" : "saved");
+    this.status.classList.toggle("pn-desk-problem", Boolean(link.problem || this.notice));
   }
 
   draw(focus = true) {
@@ -249,13 +262,22 @@ class Desk {
     );
   }
 
-  /** A labelled box that is saved when it is left. */
+  /** A labelled box that is saved at each pause in the typing. Half an ID would be someone else's, so that waits. */
   field(text, column, tag = "input", properties = {}) {
     const { student, cells } = this.card;
     const box = make(tag, { value: cells[column], ...properties });
-    box.onchange = () => {
-      if (!box.reportValidity()) return;
-      this.link.type(student, { [column]: box.value });
+    let saved = box.value;
+    const save = () => {
+      this.typing = clearTimeout(this.typing);
+      this.notice = box.checkValidity() ? "" : this.say("bad_number");
+      if (!this.notice && box.value !== saved) this.link.type(student, { [column]: (saved = box.value) });
+      this.drawBar();
+    };
+    box.onchange = save;
+    box.oninput = () => {
+      clearTimeout(this.typing);
+      if (column === "student_id") this.notice = this.say("press_enter");
+      else this.typing = setTimeout(save, PAUSE);
       this.drawBar();
     };
     return make("label", {}, text, box);
@@ -312,7 +334,7 @@ class Desk {
   wholeView(card) {
     const { points } = this.link.setup;
     const fold = (name, html, open) => make("details", { open }, make("summary", {}, name), make("div", { innerHTML: html }));
-    const files = make("select", { onchange: () => this.type({ file: files.value }) });
+    const files = make("select", { onchange: () => (this.type({ file: files.value }), this.root.focus()) });
     for (const file of card.files) files.add(new Option(file, file, false, file === card.cells.file));
     return make(
       "div",
@@ -336,21 +358,21 @@ class Desk {
           this.field(this.say("student_id"), "student_id", "input", { className: "pn-desk-id" }),
         ),
         card.files.length > 1 && make("label", {}, this.say("file"), files),
+        (card.can_settle || this.tab === "flagged") && this.button(this.say("settle"), () => this.settle()),
         ...this.comments(card),
-        card.can_settle && this.button(this.say("settle"), () => this.settle(), { className: "pn-desk-settle" }),
       ),
     );
   }
 
   /** With a blank mark there is no total, and once its flag was gone nobody would know why. */
   settle() {
-    const { blanks, cells } = this.card;
+    const { blanks, cells, can_settle } = this.card;
     const names = blanks.filter((name) => !cells[name]).join(", ");
     if (names) {
-      this.link.problem = this.say("fill_blanks", { names });
+      this.notice = this.say("fill_blanks", { names });
       return this.drawBar();
     }
-    this.type({ status: "" });
+    if (can_settle) this.type({ status: "" });
     this.onward();
   }
 

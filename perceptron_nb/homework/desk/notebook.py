@@ -1,6 +1,8 @@
 """The notebook in a marks folder that opens its desk."""
 
+import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from perceptron_nb.base.files import write_whole
@@ -31,6 +33,16 @@ def write_desk(out: Path, key_path: Path) -> None:
     fixed = {"editable": False, "deletable": False}
     comments = "".join(f"# {line}\n" for line in how)
     write_whole(out / DESK, notebook_file([Cell(True, comments + source, fixed)]))
+
+
+def clear_desk(out: Path) -> None:
+    """A widget that was saved with its notebook would open as an error, which looks like lost work."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        book = json.loads((out / DESK).read_bytes())
+        for cell in book["cells"]:
+            if "marking_desk(" in "".join(cell["source"]) and cell["cell_type"] == "code":
+                cell.update(outputs=[], execution_count=None)
+        write_whole(out / DESK, json.dumps(book, indent=1, ensure_ascii=False).encode())
 
 
 def label_of(key: Key) -> bytes:

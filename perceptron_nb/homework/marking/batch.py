@@ -13,7 +13,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.files import check_exists, keep_from_git, write_whole
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.data.text import decode
 from perceptron_nb.homework.desk.notebook import LABEL, label_of, write_desk
@@ -28,6 +28,8 @@ from perceptron_nb.homework.marking.submissions import MOST_NOTEBOOK, UNREADABLE
 from perceptron_nb.homework.marking.worksheet import Worksheet, read_worksheet
 from perceptron_nb.homework.marking.written import MOST_TEXT
 
+_DOCUMENT = re.compile(r"(?i)\.(pdf|docx|txt|png|jpe?g|heic)$")  # none of which runs when it is opened
+
 
 def grade(
     source: Path,
@@ -41,6 +43,8 @@ def grade(
     comment_column: str = "",
 ) -> MarksFolder:
     """Mark a download into the marks folder. The two columns are of an LMS's sheet, if it needs telling."""
+    for path in filter(None, [source, key_path, roster_path]):
+        check_exists(path)
     key, roster = read_key(key_path), read_roster(roster_path) if roster_path else None
     key.try_own_questions(key.secret)
     private = [key_path, out, *filter(None, [roster_path])]
@@ -80,6 +84,9 @@ def _claim(out: Path, key: Key) -> None:
     if label.exists() and label.read_bytes() != ours:
         raise InputError("grade.other_assignment", path=out)
     write_whole(label, ours)
+    keep_from_git(
+        out, ".grader/", "grades.*", "class.html", "desk.ipynb", "feedback/", "held/", "return/", "attached/"
+    )
 
 
 @cache
@@ -124,7 +131,12 @@ def _hand_in(file: Submission, key: Key, sandbox: Sandbox, store: Path) -> HandI
         result = _marked(content, key, sandbox)
         if result.final and not sandbox.closed:
             write_whole(stored, json.dumps(asdict(result)).encode())
-    return HandIn(file.file, digest, result, modified=file.modified)
+    hand_in = HandIn(file.file, digest, result, modified=file.modified)
+    if not file.is_notebook and file.size <= MOST_NOTEBOOK and (ending := _DOCUMENT.search(file.file)):
+        stem = "_".join(re.findall(r"[\wก-๛]+", file.file.partition("_assignsubmission")[0]))[:40]
+        hand_in.copy = f"attached/{stem}-{digest[:6]}{ending[0]}"
+        write_whole(store.parents[1] / hand_in.copy, content)
+    return hand_in
 
 
 def _marked(content: bytes, key: Key, sandbox: Sandbox) -> Result:

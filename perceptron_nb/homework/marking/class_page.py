@@ -14,18 +14,19 @@ from perceptron_nb.base.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.base.question import Question
 from perceptron_nb.homework.feedback import explain, hint_of
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.gradebook import Entry, absent
+from perceptron_nb.homework.marking.ledger import Ledger
 from perceptron_nb.homework.marking.pages import Pages
 from perceptron_nb.homework.marking.roster import Roster
 from perceptron_nb.homework.marking.students import Student
 from perceptron_nb.homework.sheets import EXPLANATION
 
 
-def write_class_page(out: Path, key: Key, pages: Pages, roster: Roster) -> None:
-    write_whole(out / "class.html", page(key.title or key.homework, _sections(key, pages, roster)))
+def write_class_page(out: Path, key: Key, pages: Pages, ledger: Ledger) -> None:
+    write_whole(out / "class.html", page(key.title or key.homework, _sections(key, pages, ledger)))
 
 
-def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
+def _sections(key: Key, pages: Pages, ledger: Ledger) -> Iterator[Markup]:
     def section(name: str, items: Iterable[Markup]) -> Markup:
         body = Markup("\n").join(items) or PARAGRAPH.format("—")
         return Markup("<h2>{}</h2>{}").format(say(f"grade.{name}"), body)
@@ -34,7 +35,7 @@ def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
         return [table([say(f"grade.{name}") for name in headings.split()], *rows)] if rows else []
 
     links = {entry.student: _link(name, entry) for name, entry in pages.items()}
-    entries = list(pages.values())
+    entries, roster = list(pages.values()), ledger.roster
     yield PARAGRAPH.format(say("grade.overview", count=len(entries)))
     if unverified := sum(entry.student.unverified for entry in entries):
         yield PARAGRAPH.format(say("grade.unverified", count=unverified))
@@ -48,10 +49,8 @@ def _sections(key: Key, pages: Pages, roster: Roster) -> Iterator[Markup]:
     ]
     if changes:
         yield section("changes", grid("student question was now", changes))
-    if roster.names:
-        present = {entry.student.id for entry in entries}
-        absent = [row for row in roster.names.items() if row[0] not in present]
-        yield section("absent", grid("id name", absent))
+    if roster.names or ledger.worksheet:
+        yield section("absent", grid("id name", absent(ledger, entries)))
     if late := [[links[entry.student], entry.late] for entry in entries if entry.late]:
         yield section("late", grid("student lateness", late))
     verdicts = [item for entry in entries for item in entry.student.current.result.verdicts.items()]
@@ -148,4 +147,5 @@ def writing_of(student: Student) -> Iterator[Markup]:
         yield PARAGRAPH.format(say("grade.earlier_answer", file=earlier.file))
         yield QUOTE.format(earlier.result.explanation)
     if student.attachments:
-        yield PARAGRAPH.format(say("grade.attached", files=", ".join(h.file for h in student.attachments)))
+        files = ", ".join(f"{h.file} → {h.copy}" if h.copy else h.file for h in student.attachments)
+        yield PARAGRAPH.format(say("grade.attached", files=files))

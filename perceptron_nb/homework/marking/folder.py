@@ -82,7 +82,7 @@ class MarksFolder:
             (out / name).unlink(missing_ok=True)
         for name, (_title, _body, page) in zip(names, feedback, strict=True):
             write_whole(out / name, page)
-        write_class_page(out, key, dict(zip(names, self.entries, strict=True)), ledger.roster)
+        write_class_page(out, key, dict(zip(names, self.entries, strict=True)), ledger)
         returning = Returning(key, ledger, self.entries, feedback)
         ledger.latest, ledger.pages = list(self.shown), names
         for hand_in in ledger.hand_ins:

@@ -1,5 +1,6 @@
 """A student's row: the grader's marks, the teacher's over them, their sum, and what needs a look."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -174,6 +175,15 @@ class Entry:
 
 def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:
     return [Entry(student, columns, ledger.worksheet) for student in find_students(ledger)]
+
+
+def absent(ledger: Ledger, entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    """The ID and name of each student who is listed, and has no work that is known to be theirs."""
+    present = {entry.student.id for entry in entries}
+    missing = [(id_, name) for id_, name in ledger.roster.names.items() if id_ not in present]
+    known = {*ledger.roster.numbers, *(hand_in.sender.number for hand_in in ledger.hand_ins)}
+    without_id = ledger.worksheet.names_without(known) if ledger.worksheet else {}
+    return missing + [("", name) for name in without_id.values()]
 
 
 def read_marks(cells: Row, columns: Columns) -> dict[str, float | None]:

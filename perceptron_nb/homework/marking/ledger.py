@@ -46,6 +46,7 @@ class HandIn:
     settled: list[str] = field(default_factory=list)  # the flags that the teacher took away
     news: list[str] = field(default_factory=list)  # flags that are shown once
     was: dict[str, str] = field(default_factory=dict)  # automatic marks that an earlier grader gave
+    copy: str = ""  # in the marks folder, of a document or a picture that the teacher may need to open
 
 
 @dataclass
@@ -89,7 +90,7 @@ class Ledger:
             for twin in twins:
                 _regrade(twin, new.result)
             if same := next((twin for twin in twins if twin.file == new.file), None):
-                same.sender, same.arrived = new.sender, new.arrived
+                same.sender, same.arrived, same.copy = new.sender, new.arrived, new.copy
                 same.modified = max(same.modified, new.modified)
             else:
                 self.hand_ins.append(new)

@@ -56,6 +56,8 @@ def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
         marks.append([say("grade.adjustment"), f"{entry.adjustment:+g}"])
     marks.append([say("grade.total"), out_of(entry.total and float(entry.total), sum(key.points.values()))])
     yield table([say("grade.question"), say("grade.mark")], *marks)
+    if entry.late and (entry.adjustment or 0) < 0:
+        yield PARAGRAPH.format(say("grade.was_late"))
     if entry.unread and len(marks) > 1:
         yield PARAGRAPH.format(say("grade.so_far"))
     if comment := entry.comment:
@@ -65,11 +67,15 @@ def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
         for flag in result.status
         if flag in entry.flags and flag != "same_slip"
     )
+    found = []
     for question in key.questions:
         verdict = result.verdicts.get(question.name)
         overruled = question.name in entry.typed and entry.marks[question.name] == question.points
         if verdict and (verdict.hint or verdict.helpers) and not overruled:
-            yield explain(question, verdict, reveal=True)
+            found.append(explain(question, verdict, reveal=True))
+    if found:
+        yield Markup("<h2>{}</h2>").format(say("grade.found"))
+        yield from found
     if entry.student.written:
         yield Markup("<h2>{}</h2>").format(say("grade.your_answer")) + QUOTE.format(entry.student.written)
     elif entry.unwritten and EXPLANATION not in entry.typed:

@@ -15,7 +15,7 @@ from perceptron_nb.base.ipynb import Cell, notebook_file
 from perceptron_nb.base.messages import InputError, Sentence, say
 from perceptron_nb.base.notation import listed
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.gradebook import Entry, absent
 from perceptron_nb.homework.marking.identity import Sure
 from perceptron_nb.homework.marking.ledger import Ledger
 from perceptron_nb.homework.marking.pages import Feedback
@@ -26,6 +26,7 @@ from perceptron_nb.homework.marking.students import Student
 from perceptron_nb.homework.marking.worksheet import Worksheet
 
 WORKSHEET, FEEDBACK, LIST = "worksheet.csv", "feedback.zip", "marks.csv"
+MOST_NAMED = 8
 IN_DOUBT = ("bad_mark", "changed_since_marked", "odd_total")  # flags that put the total in doubt
 
 
@@ -40,7 +41,7 @@ class Returning:
         self.sentences: list[Sentence] = []
         self.feedback = {entry.student: page for entry, page in zip(entries, feedback, strict=True)}
         self.ready = [entry for entry in entries if is_ready(entry)]
-        self.numbers = self._lms_numbers()
+        self.numbers, self.absent = self._lms_numbers(), absent(ledger, entries)
         if self.worksheet:
             try:
                 self._fill(self.worksheet)
@@ -49,8 +50,16 @@ class Returning:
         if WORKSHEET not in self.files:
             self._list()
         self._zip()
-        if waiting := len(entries) - len(self.ready):
-            self.sentences.append(partial(say, "lms.waiting", count=waiting))
+        self._tell_of("lms.waiting", [entry for entry in entries if not is_ready(entry)])
+        self._tell_of("lms.still_flagged", [entry for entry in self.ready if entry.flags])
+        if self.absent:
+            names = listed((" ".join(who).strip() for who in self.absent), MOST_NAMED)
+            self.sentences.append(partial(say, "lms.absent", count=len(self.absent), names=names))
+
+    def _tell_of(self, key: str, entries: Sequence[Entry]) -> None:
+        if entries:
+            names = listed((f"{e.student.id} {e.student.name}".strip() or "?" for e in entries), MOST_NAMED)
+            self.sentences.append(partial(say, key, count=len(entries), names=names))
 
     def write(self, folder: Path) -> None:
         for name in (WORKSHEET, FEEDBACK, LIST):
@@ -92,19 +101,28 @@ class Returning:
         comments, maximum = worksheet.comment_column(), worksheet.maximum(grades)
         rows = [list(row) for row in worksheet.rows]
         by_number = {worksheet.number_of(row): row for row in rows[1:]}
-        placed = [entry for entry in self.ready if entry.student in self.numbers]
-        for entry in placed:
+        placed, excused, replaced = [], [], []
+        for entry in (entry for entry in self.ready if entry.student in self.numbers):
             row = by_number[self.numbers[entry.student]]
-            row[grades] = self._scaled(float(entry.total), maximum, worksheet.lms)
+            before, mark = row[grades].strip(), self._scaled(float(entry.total), maximum, worksheet.lms)
+            if before.upper() == "EX":
+                excused.append(entry)
+                continue
+            placed.append(entry)
+            if before and number(before) != number(mark):
+                replaced.append(entry)
+            row[grades] = mark
             if comments is not None:
                 row[comments] = _with_comment(row[comments], entry.comment)
         self.files[WORKSHEET] = _csv(rows, worksheet.separator if worksheet.lms == "canvas" else ",")
         heading, total = worksheet.headings[grades], f"{sum(self.key.points.values()):g}"
         told = "lms.moodle_sheet" if worksheet.lms == "moodle" else "lms.canvas_sheet"
         self.sentences.append(partial(say, told, count=len(placed), column=heading, most=maximum or total))
-        if missing := [entry.student for entry in self.ready if entry.student not in self.numbers]:
-            names = listed(f"{student.id} {student.name}".strip() for student in missing)
-            self.sentences.append(partial(say, "lms.not_in_sheet", names=names))
+        self._tell_of("lms.replaced", replaced)
+        self._tell_of("lms.excused", excused)
+        self._tell_of(
+            "lms.not_in_sheet", [entry for entry in self.ready if entry.student not in self.numbers]
+        )
 
     def _scaled(self, total: float, maximum: str, lms: str) -> str:
         full = sum(self.key.points.values())
@@ -116,8 +134,7 @@ class Returning:
 
     def _list(self) -> None:
         """With the absent too, so that it goes line by line with the LMS's own."""
-        present = {entry.student.id for entry in self.entries}
-        rows = [[name, id_, "", ""] for id_, name in self.roster.names.items() if id_ not in present]
+        rows = [[name, id_, "", ""] for id_, name in self.absent]
         for entry in self.entries:
             mark = entry.total if is_ready(entry) else ""
             rows.append(

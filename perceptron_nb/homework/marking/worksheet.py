@@ -6,7 +6,7 @@ Moodle translates its headings, so its columns are found by their shape.
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +55,11 @@ class Worksheet:
         """Canvas heads it "ID". Moodle's is in "Participant 501", and differs for each assignment."""
         cell = row[self.headings.index("ID") if self.lms == "canvas" else 0]
         return digits[0] if (digits := re.search(r"\d+$", cell.strip())) else ""
+
+    def names_without(self, known: Collection[str]) -> dict[str, str]:
+        """Of the students whose numbers are not among these. An anonymous one is "Participant 501"."""
+        is_named = self.lms == "moodle" and self.about_students > 2
+        return {n: clean(row[1 if is_named else 0]) for n, row in self.students.items() if n not in known}
 
     @property
     def about_students(self) -> int:
@@ -115,18 +120,21 @@ class Worksheet:
 
     @cached_property
     def _maximum(self) -> int | None:
-        """The last column before the dates that has one number in every row. The marks are to its left."""
-        for c in reversed(range(2, self._dates[-1] if self._dates else len(self.headings))):
-            if len(set(self._cells(c))) == 1 and re.fullmatch(r"\d{1,4}([.,]\d+)?", self._cells(c)[0]):
+        """It has one number in every row. The marks are to its left, and the dates start soon after it."""
+        end = self._dates[-1] if self._dates else len(self.headings)
+        first_date = next((c for c in self._dates if c >= end - 2), end)
+        for c in reversed(range(max(2, first_date - 3), first_date)):
+            is_fixed = len(set(self._cells(c))) == 1 and re.fullmatch(r"\d{1,4}([.,]\d+)?", self._cells(c)[0])
+            if is_fixed and all(not cell or number(cell) is not None for cell in self._cells(c - 1)):
                 return c
         return None
 
 
 def _is_called(title: str, name: str) -> bool:
-    """hw3 may be "Homework 3: margins" or "การบ้านชุดที่ 3"."""
-    numbered = re.fullmatch(r"hw(\d+)", name)
-    pattern = _HOMEWORK + numbered[1] if numbered else re.escape(name)
-    return bool(re.search(rf"(?i)(?<![a-z]){pattern}(?!\d)", title))
+    """hw3 may be "Homework 3: margins" or "การบ้านชุดที่ 3". Any other name must be the whole title."""
+    if numbered := re.fullmatch(r"hw(\d+)", name):
+        return bool(re.search(rf"(?i)(?<![a-z]){_HOMEWORK}{numbered[1]}(?!\d)", title))
+    return title.casefold() == name.casefold()
 
 
 def read_worksheet(path: Path) -> Worksheet | None:
