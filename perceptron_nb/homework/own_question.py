@@ -98,6 +98,7 @@ class OwnQuestion:
                 key: {code: self._filled(text) for code, text in _words(words).items()}
                 for key, (words, _) in hints.items()
             },
+            details=(lambda dice: {}) if self._details else None,  # it has some, and they are filled in
             gives_line=False,
         )
         if "BY_HAND" not in self._names:

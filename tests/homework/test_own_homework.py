@@ -73,7 +73,7 @@ def test_with_no_choice_made_the_handout_is_the_practice_copy(homework, language
 
 def test_questions_are_dropped_added_and_given_marks(tmp_path, capsys):
     words = ["train=4.5", "train_variant=0", "hw11.trace", "hw3.explanation=1"]
-    assert main(["assign", "hw1", str(tmp_path), *words, "--lang", "en"]) == 0
+    assert main(["assign", "hw1", str(tmp_path), words[0], "--lang", "en", *words[1:]]) == 0
     assert "train 4.5, trace_hw11 1, explanation 1. Total: 10.5" in capsys.readouterr().out
     book = handed_in(tmp_path, language="en")
     assert re.findall("(?m)^## (.*)", text_of(book))[:-1] == [

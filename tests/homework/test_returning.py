@@ -97,9 +97,8 @@ def test_moodle_takes_the_marks_and_the_feedback(language, left_out, week, grade
 def test_a_worksheet_that_a_spreadsheet_saved(separator, encoding, week, grade):
     lms = Moodle(people(), "th", maximum=5)
     hand_in_to_moodle(week, lms)
-    grade(
-        roster=as_csv([[cell.removesuffix(".00") for cell in row] for row in lms.rows()], separator, encoding)
-    )
+    rows = [[cell.removesuffix(".00") for cell in row] for row in lms.rows()]
+    grade(roster=as_csv([["Week 1"], [" "], *rows, ["average", "", "", "", "", "4"]], separator, encoding))
     grade(s1={"explanation": "2", "adjustment": "3"}, s2={"explanation": "1"})
     assert from_csv(returned(week, "worksheet.csv"))[1][5] == ""  # 13 out of 10 needs a look
     grade(s1={"status": ""})

@@ -41,7 +41,7 @@ class MarksFolder:
 
     def take(self, download: Sequence[HandIn], roster: Roster | None, worksheet: Worksheet | None) -> None:
         ledger = self.ledger
-        if roster:
+        if roster and roster.names:
             ledger.roster = ledger.roster.updated(roster, {student.id for student in find_students(ledger)})
         ledger.worksheet = worksheet or ledger.worksheet
         ledger.receive(download)

@@ -6,6 +6,7 @@ Moodle translates its headings, so its columns are found by their shape.
 import csv
 import io
 import re
+import statistics
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -141,9 +142,20 @@ def read_worksheet(path: Path) -> Worksheet | None:
     text = decode(file_content(path)) or ""
     for separator in ",;\t":
         with suppress(csv.Error):
-            rows = list(filter(any, csv.reader(io.StringIO(text, newline=""), delimiter=separator)))
+            lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+            rows = [row for row in lines if "".join(row).strip()]
             width = max(map(len, rows), default=0)
-            worksheet = Worksheet([row + [""] * (width - len(row)) for row in rows], separator)
-            if worksheet.lms:
-                return worksheet
+            rows = [row + [""] * (width - len(row)) for row in rows]
+            if (whole := Worksheet(rows, separator)).lms == "canvas":
+                return whole
+            if (moodle := Worksheet(_only_participants(rows), separator)).lms == "moodle":
+                return moodle
     return None
+
+
+def _only_participants(rows: list[list[str]]) -> list[list[str]]:
+    """Moodle's rows under their headings, without a title or an average that the teacher has added."""
+    words = [found and found[1] for found in (_PARTICIPANT.fullmatch(clean(row[0])) for row in rows)]
+    usual = statistics.mode([word for word in words if word] or [""])
+    places = [place for place, word in enumerate(words) if word == usual]
+    return [rows[place] for place in (places[0] - 1, *places)] if places and places[0] else []

@@ -87,7 +87,7 @@ def _fetch(folder: Path) -> None:
         work = Path(temporary)
         (new := work / "runtime").mkdir()
         (new / NO_STORAGE).touch()
-        _pip(work, f"deno=={DENO}", DENO_WHEELS, "install", "--target", "deno")
+        _pip(work, f"deno=={DENO}", DENO_WHEELS, "install", "--no-user", "--target", "deno")
         next(path for path in work.glob(f"deno/*/{PROGRAM}") if path.is_file()).rename(new / PROGRAM)
         _pip(work, f"numpy=={NUMPY}", [NUMPY_WHEEL], "download", *NUMPY_PLATFORM)
         next(work.glob("numpy-*.whl")).rename(new / "numpy.zip")
