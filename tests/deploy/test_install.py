@@ -31,3 +31,16 @@ def test_installed_outside_the_checkout(source, clone, tmp_path):
     with Lab(tmp_path, [programs / "perceptron-nb"], cwd=tmp_path) as lab:
         assert lesson_1_moves(lab)
     assert edited.read_text("utf-8") == "my work"
+
+
+@pytest.mark.parametrize("machine", ["x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"])
+def test_the_readmes_first_command_needs_no_compiler_and_holds_no_other_machine_back(machine, clone):
+    locked = call("uv", "export", "--quiet", "--no-hashes", "--no-emit-project", cwd=clone)
+    (clone / "locked.txt").write_text(locked, "utf-8")
+    options = ["--python-version", "3.11", "--python-platform", machine, "--no-header", "--no-annotate"]
+    with_wheels = call("uv", "pip", "compile", "locked.txt", "--only-binary", ":all:", *options, cwd=clone)
+    newest = call("uv", "pip", "compile", "pyproject.toml", *options, cwd=clone)
+    heavy = ("numba=", "nbconvert=", "numpy=")
+    assert [pin for pin in with_wheels.split() if pin.startswith(heavy)] == [
+        pin for pin in newest.split() if pin.startswith(heavy)
+    ]
