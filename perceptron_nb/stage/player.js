@@ -70,6 +70,7 @@ async function startPlayer(box) {
   const channel = { on() {}, send() {} };
   const model = { get: () => ({ ...setup, scene, slider, channel }) };
   await render({ model, el, host: { getModel: (link) => link } });
+  return slider;
 }
 
 const players = [...document.querySelectorAll(".pn-player")].map(startPlayer);

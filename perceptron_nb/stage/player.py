@@ -21,6 +21,7 @@ MOST_STEPS, MOST_BYTES = 1000, 1_500_000  # in a page of its own
 _PAGE = Markup("""<!doctype html>
 <html lang="{language}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
 <title>{title}</title><link rel="icon" href="data:,">
 <style>@font-face {{font-family: "PN Sarabun"; src: url(data:font/ttf;base64,{font})}} {style}</style>
 <main>{player}</main><script>{script}</script></html>

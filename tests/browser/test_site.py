@@ -1,13 +1,16 @@
 """The static site and a saved stepper, opened from disk with no network. The slow sweep builds every page."""
 
+import io
 import re
 import shutil
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import nbformat
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 import perceptron_nb as pn
@@ -16,6 +19,7 @@ from perceptron_nb.course.contents import notebooks_in
 from tests.conftest import FULL, ROOT
 
 LESSONS = ROOT / "notebooks"
+PHONE = {"width": 360, "height": 740}
 SAMPLE = "00-start", "01-perceptron", "glossary", "hw1", "text"
 NAMES = [name for name in notebooks_in(LESSONS) if FULL or name.stem in SAMPLE]
 
@@ -91,15 +95,20 @@ def test_a_page(site, page, name):
         expect(stage).to_have_attribute("data-step", box.locator("output").text_content().replace(",", ""))
         assert stage.inner_html() != first
 
-    page.set_viewport_size({"width": 360, "height": 740})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.set_viewport_size(PHONE)
+    page.wait_for_function("document.documentElement.scrollWidth <= 360")
+    page.wait_for_function(
+        "all('.wide').every(e => e.scrollWidth < e.clientWidth + 8 || e.matches('.more-right'))"
+    )
 
 
-def test_the_language_switch_keeps_the_place(site, page):
+def test_the_language_switch_keeps_the_place_the_steps_and_the_open_folds(site, page):
     page.goto((site / "index.html").as_uri())
-    page.get_by_role("link", name="บทที่ 1 เรียนรู้จากการทายผิด").first.click()
+    page.locator("main").get_by_role("link", name="บทที่ 1 เรียนรู้จากการทายผิด").first.click()
     page.wait_for_url("**/th/01-perceptron.html")  # a click returns before the new page's scripts have run
     page.evaluate("Promise.all([...players, document.fonts.ready])")
+    page.get_by_role("slider").first.press("End")
+    page.locator("main summary").nth(1).click()
     cell = page.locator(".cell:has(h2)").nth(4).get_attribute("id")
     page.locator(f"#{cell}").evaluate("cell => cell.scrollIntoView()")
     page.locator(".twin").click()
@@ -108,7 +117,60 @@ def test_the_language_switch_keeps_the_place(site, page):
     page.wait_for_function(
         f"Math.abs(document.getElementById('{cell}').getBoundingClientRect().top - 56) < 30"
     )
+    expect(page.locator(".pn-stage").first).to_have_attribute("data-step", "24")
+    assert page.evaluate("all('main details').flatMap((fold, i) => fold.open ? [i] : [])") == [1]
     assert b"Sarabun" in page.pdf()
+
+
+def test_the_switch_keeps_the_place_inside_a_long_cell(site, page):
+    page.set_viewport_size(PHONE)
+    visit(page, site / "th/glossary.html")
+    page.locator("tbody tr").nth(100).evaluate("row => row.scrollIntoView()")
+    page.locator(".twin").click()
+    page.wait_for_url("**/en/glossary.html*")
+    page.wait_for_function(
+        "Math.abs(document.querySelectorAll('tbody tr')[100].getBoundingClientRect().top) < 740"
+    )
+
+
+def test_the_glossary_is_searched_and_shown_by_lesson(site, page):
+    visit(page, site / "th/glossary.html")
+    rows, search = page.locator("tbody tr:visible"), page.get_by_role("searchbox")
+    for words in ("Support VECTOR", "ซัพพอร์ต"):
+        search.fill(words)
+        assert 0 < rows.count() < 12 and "support vector" in " ".join(rows.all_inner_texts())
+    search.fill("zzz")
+    expect(page.get_by_role("status")).to_have_text("ไม่พบคำนี้")
+    search.fill("")
+    page.get_by_role("combobox").select_option("4b")
+    assert rows.count() > 3 and all("4b" in row.split("\t")[-1] for row in rows.all_inner_texts())
+
+
+def test_from_a_folder_a_notebook_is_downloaded_and_homework_says_that_it_is_for_practice(site, page):
+    visit(page, site / "en/homework/hw1.html")
+    expect(page.locator("main")).to_contain_text("This is the practice copy")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Download this notebook").first.click()
+    assert saved.value.suggested_filename == "hw1.ipynb"
+    assert saved.value.path().read_bytes() == (site / "en/homework/hw1.ipynb").read_bytes()
+
+
+def test_on_a_phone_in_the_dark(site, page):
+    page.emulate_media(color_scheme="dark")
+    visit(page, site / "th/01-perceptron.html")
+    expect(menu := page.locator("header ul")).to_be_in_viewport()  # on a wide screen, always
+    page.set_viewport_size(PHONE)
+    page.locator("header summary").click()
+    expect(menu).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(menu).to_be_hidden()
+    assert serious(page) == []
+    player = page.locator(".pn-player").first
+    shot = np.asarray(Image.open(io.BytesIO(player.locator(".pn-panel").first.screenshot())).convert("L"))
+    assert np.median(shot) < 90 and (shot > 220).sum() > 500  # light lines on a dark ground
+    player.locator(".pn-panel").last.evaluate("panel => panel.scrollIntoView({block: 'end'})")
+    expect(player.get_by_role("button", name="ถัดไป", exact=True)).to_be_in_viewport(ratio=1)
+    assert not re.search(r"\(−?\d, −?\d\)", "".join(page.locator("main table").all_inner_texts()))  # no break
 
 
 def test_a_saved_stepper_plays_alone(page, tmp_path):

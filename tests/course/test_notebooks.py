@@ -12,6 +12,7 @@ from nbconvert import HTMLExporter
 from perceptron_nb.cli import main
 from perceptron_nb.course.contents import notebooks_in
 from perceptron_nb.course.notebook import CLEAR_PIXEL, is_guess
+from perceptron_nb.course.site.prose import prose as site_prose
 from tests.conftest import ROOT
 from tests.lessons import FOLDER, cells
 
@@ -59,6 +60,14 @@ def test_its_text(path):
             assert (path.parent / link).exists(), link
         assert prose.count("<details>") == prose.count("</details>")
     assert not any("interact" in cell.source for cell in cells(path, "code"))
+
+
+@every_notebook
+def test_every_table_is_read_as_one(path):
+    """One row with a cell too many turns a whole table into plain text on the site."""
+    for cell in cells(path, "markdown"):
+        if tables := len(re.findall(r"(?m)^\| *:?--", cell.source)):
+            assert site_prose(cell, path).count("<table") == tables, cell.source[:80]
 
 
 def test_nbval_fails_when_a_stored_number_is_altered(tmp_path):

@@ -26,7 +26,11 @@ def test_a_site_overwrites_only_itself(tmp_path, capsys, monkeypatch):
     (tmp_path / "site/CNAME").touch()
     (tmp_path / "mine/th/two.ipynb").unlink()
     assert main(["site", "site", *options]) == 0
-    assert sorted(path.name for path in (tmp_path / "site/th").iterdir()) == ["one.html", "one.ipynb"]
+    assert sorted(path.name for path in (tmp_path / "site/th").iterdir()) == [
+        "one.html",
+        "one.ipynb",
+        "one.ipynb.js",
+    ]
     assert (tmp_path / "site/CNAME").exists() and "my work" in (tmp_path / "student/th/one.ipynb").read_text(
         "utf-8"
     )

@@ -1,6 +1,7 @@
 """Building the site: run each lesson with its stages recorded, and lay it out with nbconvert."""
 
 import io
+import json
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -51,6 +52,7 @@ def build(course: Course, folder: Path, repository: Repository | None) -> Iterat
                 page = _page(book, course, name, titles, repository)
             site.write(name.with_suffix(".html").as_posix(), page.encode())
             site.write(name.as_posix(), copies[name.as_posix()])
+            site.write(f"{name.as_posix()}.js", _as_script(copies[name.as_posix()]))
             yield folder / name.with_suffix(".html")
         for name in course.public:
             site.write(name.as_posix(), copies[name.as_posix()])
@@ -96,6 +98,8 @@ def _page(
         "at": pages.index(name),
         "twin": twin in titles and address(twin),
         "glossary": glossary in titles and address(glossary),
+        "is_glossary": name == glossary,
+        "practice": any('class_code="practice"' in cell.source for cell in book.cells),
         "download": quote(name.name),
         "binder": repository and repository.binder((IN_CHECKOUT / name).as_posix()),
         "recording": recorder.MIME,
@@ -112,8 +116,17 @@ def _page(
     return str(exporter.from_notebook_node(book, {"page": facts})[0])
 
 
+def _as_script(content: bytes) -> bytes:
+    """A page that was opened from a folder may load a script, but may not fetch or download a file."""
+    return f"saveNotebook({json.dumps(content.decode(errors='replace'))});".encode()
+
+
 def _assets(course: Course) -> dict[str, bytes]:
-    colours = HtmlFormatter(style="xcode").get_style_defs(".highlight")
+    light, dark = (
+        HtmlFormatter(style=name).get_style_defs(".highlight") for name in ("xcode", "github-dark")
+    )
+    colours = f"@media print, (prefers-color-scheme: light) {{{light}}}\n"
+    colours += f"@media screen and (prefers-color-scheme: dark) {{{dark}}}\n"
     maths = Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
     home = course.pages[0]
     with speaking(home.parts[0]):

@@ -11,6 +11,8 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.course.notebook import Cell
 
+_VECTOR = re.compile(r"\((?:[−+-]?[\d.½¼¾]+, ){1,4}[−+-]?[\d.½¼¾]+\)")
+
 
 class _Renderer(IPythonRenderer):
     def __init__(self, cell: Cell, notebook: Path) -> None:
@@ -37,13 +39,17 @@ class _Renderer(IPythonRenderer):
     inline_html = block_html
 
     def inline_math(self, body: str) -> str:
-        return self._mathml(body, "inline")
+        return f'<span class="formula">{self._mathml(body, "inline")}</span>'
 
     def block_math(self, body: str) -> str:
         return f'<span class="wide" tabindex="0">{self._mathml(body, "block")}</span>'
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def text(self, text: str) -> str:
+        """A vector such as (2, −3) stays on one line."""
+        return _VECTOR.sub(lambda vector: vector[0].replace(" ", "\N{NO-BREAK SPACE}"), super().text(text))
 
     def heading(self, text: str, level: int, **_: Any) -> str:
         anchor = Markup(text).striptags().replace(" ", "-")  # as JupyterLab names it

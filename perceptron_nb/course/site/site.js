@@ -1,21 +1,110 @@
 
-// The language switch leads to the twin of the cell that is being read.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const headerHeight = () => document.querySelector("header").offsetHeight;
+
+// ---- The language switch keeps the place: the cell, how far into it, each stepper's step, and the open folds.
+
 const twin = document.querySelector(".twin");
 twin?.addEventListener("click", () => {
-  const top = document.querySelector("header").offsetHeight + 20;
-  const cell = [...document.querySelectorAll(".cell")].find((cell) => cell.getBoundingClientRect().bottom > top);
+  const cell = all(".cell").find((cell) => cell.getBoundingClientRect().bottom > headerHeight() + 1);
+  const box = cell?.getBoundingClientRect();
+  twin.search = new URLSearchParams({
+    into: box ? ((headerHeight() - box.top) / box.height).toFixed(4) : 0,
+    steps: all(".pn-player").map((player) => player.querySelector(".pn-stage")?.dataset.step ?? ""),
+    open: all("main details").flatMap((fold, i) => (fold.open ? [i] : [])),
+  });
   twin.hash = scrollY && cell ? cell.id : "";
 });
 
-// The players grow after the browser has scrolled to that cell, so go there again once they have.
-Promise.all([...players, document.fonts.ready]).then(() => {
-  const fresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  if (fresh) document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+// The players grow after the browser has scrolled, so go to the place once they have.
+Promise.all([Promise.all(players), document.fonts.ready]).then(([sliders]) => {
+  if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
+  const place = new URLSearchParams(location.search);
+  const listed = (name) => place.get(name)?.split(",") ?? [];
+  const folds = all("main details");
+  for (const i of listed("open")) if (folds[i]) folds[i].open = true;
+  listed("steps").forEach((step, i) => step && sliders[i]?.set("value", Math.min(step, sliders[i].get("max"))));
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  if (!place.has("into")) return target?.scrollIntoView();
+  const box = target?.getBoundingClientRect();
+  if (box) scrollBy(0, box.top + place.get("into") * box.height - headerHeight());
 });
 
-// Paper cannot unfold, so it gets the answers.
+// ---- The contents: a menu on a narrow screen, and always in view on a wide one.
+
+const contents = document.querySelector("header details");
+const wide = matchMedia("(min-width: 1240px)");
+wide.onchange = () => (contents.open = wide.matches);
+wide.onchange();
+if (wide.matches) contents.querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || !contents.open || wide.matches) return;
+  contents.open = false;
+  contents.querySelector("summary").focus();
+});
+addEventListener("click", ({ target }) => wide.matches || contents.contains(target) || (contents.open = false));
+
+// ---- From a folder, a browser would show a notebook's raw text in place of downloading it.
+
+for (const link of location.protocol === "file:" ? all(".download") : []) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    window.saveNotebook = (text) => download(decodeURIComponent(link.pathname.split("/").at(-1)), text);
+    document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
+  };
+}
+
+// ---- What is too wide for the screen scrolls, and its edge says so.
+
+function markEdges(element) {
+  const hidden = element.scrollWidth - element.clientWidth;
+  element.classList.toggle("more-right", hidden - element.scrollLeft > 4);
+  element.classList.toggle("more-left", element.scrollLeft > 4);
+}
+
+const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => markEdges(target)));
+for (const element of all(".wide")) sizes.observe(element);
+addEventListener("scroll", ({ target }) => target.matches?.(".wide") && markEdges(target), true);
+
+/** A formula in a sentence cannot break, so one that is longer than a line scrolls too. */
+function freeLongFormulas() {
+  const isLong = (formula) => formula.getBoundingClientRect().width > formula.closest("p, li, div").clientWidth;
+  for (const formula of all(".formula:not(.wide, table *)").filter(isLong)) {
+    formula.classList.add("wide");
+    formula.tabIndex = 0;
+    sizes.observe(formula);
+  }
+}
+document.fonts.ready.then(freeLongFormulas);
+for (const kind of ["resize", "toggle"]) addEventListener(kind, freeLongFormulas, true);
+
+// ---- The glossary is searched as one types, or shown one lesson at a time.
+
+const finder = document.querySelector(".finder");
+if (finder) {
+  const [words, lessons, status] = finder.children;
+  const rows = all("main tbody tr");
+  const plain = (text) => text.normalize("NFKC").toLowerCase();
+  const lessonsOf = (row) => row.lastElementChild.textContent.match(/^[\d\sb,–]+$/)?.[0].match(/\d+b?/g) ?? [];
+  const numbers = [...new Set(rows.flatMap(lessonsOf))].sort(new Intl.Collator("en", { numeric: true }).compare);
+  for (const number of numbers) lessons.add(new Option(`${lessons.dataset.each} ${number}`, number));
+  finder.oninput = () => {
+    const wanted = plain(words.value).split(/\s+/);
+    for (const row of rows) {
+      const inLesson = !lessons.value || lessonsOf(row).includes(lessons.value);
+      row.hidden = !inLesson || !wanted.every((word) => plain(row.textContent).includes(word));
+    }
+    for (const table of all("main table")) table.hidden = all("tbody tr", table).every((row) => row.hidden);
+    status.textContent = rows.every((row) => row.hidden) ? status.dataset.none : "";
+    if (scrollY > finder.nextElementSibling.offsetTop) scrollTo(0, 0);
+  };
+  finder.hidden = false;
+}
+
+// ---- Paper cannot unfold, so it gets the answers.
+
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("main details:not([open])");
+  const folded = all("main details:not([open])");
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
