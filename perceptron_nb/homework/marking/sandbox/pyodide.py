@@ -14,8 +14,6 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pooch
-
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.homework.marking import runner
 from perceptron_nb.homework.marking.sandbox.walls import Walls
@@ -48,6 +46,8 @@ ENGINE = [
 
 
 def runtime_folder() -> Path:
+    import pooch
+
     return Path(pooch.os_cache("perceptron-nb")) / f"deno-{DENO}-pyodide-{PYODIDE}-numpy-{NUMPY}"
 
 
