@@ -158,6 +158,21 @@ def test_a_document_can_be_opened_and_git_gets_nothing_private(week, grade):
     assert names == {".gitignore", "out/.gitignore", ""}
 
 
+def test_a_registrars_list_with_an_id_and_a_section_is_not_canvass(week, grade):
+    put(week, {"a.ipynb": work("6610000001")})
+    grade(roster=as_csv([["No", "ID", "Name", "Section"], ["1", "6610000001", "Ann Lee", "2"]]))
+    assert from_csv(returned(week, "marks.csv"))[1:] == [["Ann Lee", "6610000001", "", ""]]
+
+
+def test_a_comment_that_is_only_part_of_an_earlier_word_is_added(week, grade):
+    hand_in_to_moodle(week, lms := Moodle(people()))
+    lms.people[501].comment = "ยังไม่ดี"
+    grade(roster=as_csv(lms.rows()))
+    grade(s1={"explanation": "2", "comment": "ดี"})
+    lms.upload_worksheet(returned(week, "worksheet.csv"))
+    assert lms.people[501].comment == "ยังไม่ดี<br>ดี"
+
+
 def test_anonymous_marking(week, grade):
     lms = Moodle(people(), left_out=(1, 2, 3))
     put(week, {moodle("Participant", number): work(p.id, text="") for number, p in lms.people.items()})

@@ -90,7 +90,8 @@ class Returning:
         if sender.lms != self.worksheet.lms or not row:
             return ""
         # In another assignment, Moodle's number is someone else's. An anonymous name is the first cell's.
-        is_theirs = sender.lms == "canvas" or name_words(sender.name) in map(name_words, row[:2])
+        names = [sorted(name_words(cell)) for cell in row[:2]]
+        is_theirs = sender.lms == "canvas" or sorted(name_words(sender.name)) in names
         return sender.number if is_theirs else ""
 
     def _fill(self, worksheet: Worksheet) -> None:
@@ -149,15 +150,9 @@ class Returning:
         members: dict[str, bytes] = {}
         for entry in self.ready:
             student, feedback = entry.student, self.feedback[entry.student]
-            lms = (
-                self.worksheet.lms
-                if WORKSHEET in self.files and self.worksheet
-                else student.current.sender.lms
-            )
-            # A sheet that could not be used says nothing of the numbers.
-            number = (
-                self.numbers.get(student, "") if WORKSHEET in self.files else student.current.sender.number
-            )
+            lms, number = student.current.sender.lms, student.current.sender.number
+            if self.worksheet and WORKSHEET in self.files:  # one that could not be used says nothing
+                lms, number = self.worksheet.lms, self.numbers.get(student, "")
             if number and lms == "moodle":  # its first word may be anything without a _
                 members[f"student_{number}_assignsubmission_file_/feedback.html"] = feedback.page
             elif number and lms == "canvas":
@@ -174,7 +169,8 @@ def is_ready(entry: Entry) -> bool:
 
 def _with_comment(cell: str, comment: str) -> str:
     """Moodle reads it as HTML. A leading sign is written so that no spreadsheet sees a formula."""
-    if " ".join(comment.split()) in " ".join(html.unescape(cell.replace("<br>", " ")).split()):
+    words, there = (" ".join(text.split()) for text in (comment, html.unescape(cell.replace("<br>", " "))))
+    if not words or f" {words} " in f" {there} ":
         return cell
     ours = re.sub(r"(^|;\s*)([=+@-])", lambda m: f"{m[1]}&#{ord(m[2])};", html.escape(comment, quote=False))
     return "<br>".join(filter(None, [cell, *ours.splitlines()]))
@@ -211,7 +207,6 @@ def _csv(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
 def _zipped(members: Mapping[str, bytes]) -> bytes:
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name, data in members.items():
-            archive.writestr(
-                zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED
-            )  # with no date, so always the same
+            undated = zipfile.ZipInfo(name)  # so that the same feedback gives the same file
+            archive.writestr(undated, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()

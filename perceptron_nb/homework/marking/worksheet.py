@@ -41,7 +41,12 @@ class Worksheet:
         """Nothing, if it is some other table."""
         if len(self.rows) < 2:
             return ""
-        if "ID" in self.headings[1:3] and "Section" in self.headings:
+        opens_so = self.headings[:2] == ["Student", "ID"] or self.headings[:3] == [
+            "LastName",
+            "FirstName",
+            "ID",
+        ]
+        if opens_so and "Section" in self.headings:
             return "canvas"
         words = {found and found[1] for found in map(_PARTICIPANT.fullmatch, self._cells(0))}
         shaped = len(words) == 1 and None not in words and self._dates and self._maximum is not None
