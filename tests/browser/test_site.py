@@ -129,7 +129,7 @@ def test_the_switch_keeps_the_place_inside_a_long_cell(site, page):
     page.locator(".twin").click()
     page.wait_for_url("**/en/glossary.html*")
     page.wait_for_function(
-        "Math.abs(document.querySelectorAll('tbody tr')[100].getBoundingClientRect().top) < 740"
+        "Math.abs(document.querySelectorAll('tbody tr')[100].getBoundingClientRect().top) < 150"
     )
 
 

@@ -4,11 +4,15 @@ const headerHeight = () => document.querySelector("header").offsetHeight;
 
 // ---- The language switch keeps the place: the cell, how far into it, each stepper's step, and the open folds.
 
+const partsOf = (cell) => all("h1, h2, h3, p, li, tr", cell).filter((part) => !part.closest(".pn-box"));
 const twin = document.querySelector(".twin");
 twin?.addEventListener("click", () => {
   const cell = all(".cell").find((cell) => cell.getBoundingClientRect().bottom > headerHeight() + 1);
   const box = cell?.getBoundingClientRect();
+  const parts = cell ? partsOf(cell) : [];
+  const part = parts.findIndex((part) => part.getBoundingClientRect().top > headerHeight() - 20);
   twin.search = new URLSearchParams({
+    part: [part, parts.length, Math.round(parts[part]?.getBoundingClientRect().top ?? 0)],
     into: box ? ((headerHeight() - box.top) / box.height).toFixed(4) : 0,
     steps: all(".pn-player").map((player) => player.querySelector(".pn-stage")?.dataset.step ?? ""),
     open: all("main details").flatMap((fold, i) => (fold.open ? [i] : [])),
@@ -26,8 +30,13 @@ Promise.all([Promise.all(players), document.fonts.ready]).then(([sliders]) => {
   listed("steps").forEach((step, i) => step && sliders[i]?.set("value", Math.min(step, sliders[i].get("max"))));
   const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   if (!place.has("into")) return target?.scrollIntoView();
-  const box = target?.getBoundingClientRect();
-  if (box) scrollBy(0, box.top + place.get("into") * box.height - headerHeight());
+  if (!target) return;
+  // Twins usually have the same paragraphs and rows. If they do not, go by the share of the cell's height.
+  const [part, count, top] = listed("part").map(Number);
+  const same = partsOf(target).length === count && partsOf(target)[part];
+  const box = target.getBoundingClientRect();
+  if (same) scrollBy(0, same.getBoundingClientRect().top - top);
+  else scrollBy(0, box.top + place.get("into") * box.height - headerHeight());
 });
 
 // ---- The contents: a menu on a narrow screen, and always in view on a wide one.

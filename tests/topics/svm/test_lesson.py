@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from scipy.optimize import minimize_scalar
 
 import perceptron_nb as pn
-from perceptron_nb.stage.film import Film
+from perceptron_nb.stage.film import Film, step_drawn
 from perceptron_nb.topics.svm import rule
 from tests.lessons import run_cells
 from tests.watcher.test_mechanism import smo
@@ -74,7 +74,7 @@ def test_8b_every_caption_shows_the_dual_rising_though_violators_come_back():
 def test_8b_twins_have_no_peak_and_a_flat_score_no_contour():
     scene = pn.smo([[1, 1], [1, 1], [3, 3]], [1, -1, 1], C=5).scene()
     film = Film(scene)
-    with film._step(scene.last) as (model, box, _):
+    with step_drawn(film.scene, film.axes, scene.last) as (model, box, _):
         assert not [line for line in model if isinstance(line, Line2D) and line.get_linestyle() == "--"]
         assert "*" not in [line.get_marker() for line in box if isinstance(line, Line2D)]
 
