@@ -12,12 +12,12 @@ twin?.addEventListener("click", () => {
   const parts = cell ? partsOf(cell) : [];
   const part = parts.findIndex((part) => part.getBoundingClientRect().top > headerHeight() - 20);
   twin.search = new URLSearchParams({
+    cell: scrollY && cell ? cell.id : "", // not as a fragment, to which the browser would scroll back
     part: [part, parts.length, Math.round(parts[part]?.getBoundingClientRect().top ?? 0)],
     into: box ? ((headerHeight() - box.top) / box.height).toFixed(4) : 0,
     steps: all(".pn-player").map((player) => player.querySelector(".pn-stage")?.dataset.step ?? ""),
     open: all("main details").flatMap((fold, i) => (fold.open ? [i] : [])),
   });
-  twin.hash = scrollY && cell ? cell.id : "";
 });
 
 // The players grow after the browser has scrolled, so go to the place once they have.
@@ -28,8 +28,8 @@ Promise.all([Promise.all(players), document.fonts.ready]).then(([sliders]) => {
   const folds = all("main details");
   for (const i of listed("open")) if (folds[i]) folds[i].open = true;
   listed("steps").forEach((step, i) => step && sliders[i]?.set("value", Math.min(step, sliders[i].get("max"))));
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  if (!place.has("into")) return target?.scrollIntoView();
+  if (location.hash) return document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+  const target = document.getElementById(place.get("cell"));
   if (!target) return;
   // Twins usually have the same paragraphs and rows. If they do not, go by the share of the cell's height.
   const [part, count, top] = listed("part").map(Number);
