@@ -11,6 +11,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
@@ -82,9 +83,9 @@ class Sheet:
             self.figure.add_artist(artist)
         with step_drawn(self.scene, self.axes, k, strict=False) as moving:
             for artists, edge in zip(moving, self.edges, strict=True):
-                for artist in (artist for artist in artists if not artist.get_clip_on()):
-                    artist.set_clip_path(None)
-                    artist.set(clip_on=True, clip_box=edge)  # as its panel cuts it on screen
+                for patch in (a for a in artists if isinstance(a, Patch) and not a.get_clip_on()):
+                    patch.set_clip_path(None)
+                    patch.set(clip_on=True, clip_box=edge)  # or a chart's cover would hide its neighbour
             self.figure.savefig(content := io.BytesIO(), format=kind, dpi=scale * PIXELS_PER_INCH)
         for artist in words:
             artist.remove()

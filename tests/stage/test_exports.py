@@ -107,3 +107,13 @@ def test_a_chart_does_not_tell_the_count_of_mistakes_before_the_end():
     count, film = f">{run.n_mistakes}<", widget.film
     assert count not in film.still_layers()[1] + film.frame(9)["over"][1]
     assert run.n_mistakes != film.scene.last and count in film.frame(film.scene.last)["over"][1]
+
+
+def test_a_steps_own_words_are_in_the_saved_picture(tmp_path):
+    class Worded(pn.Scene):
+        def step(self, ax, k):
+            ax.text(0.5, 0.5, "WORDS", color="#ff0000", size=30)
+
+    pn.stepper(Worded()).save(tmp_path / "step.png")
+    with Image.open(tmp_path / "step.png") as png:
+        assert (np.asarray(png.convert("RGB")) == [255, 0, 0]).all(axis=2).sum() > 1000
