@@ -18,10 +18,13 @@ SLOWER = ("tests/homework", "notebooks", *(f"tests/browser/test_{name}.py" for n
 
 
 def pytest_collection_modifyitems(config, items):
+    from perceptron_nb.stage.host import is_guest
     from tests.after_notebooks import further_cells
 
     for notebook in dict.fromkeys(item.parent for item in items if item.path.suffix == ".ipynb"):
         items.extend(further_cells(notebook))
+        if is_guest():  # on Colab's versions, a stage's note holds a recording
+            notebook.skip_compare += ("text/html",)
     files = {path: place for place, path in enumerate(dict.fromkeys(item.path for item in items))}
     folders = [config.rootpath / folder for folder in SLOWER]
     slowness = {path: [path.is_relative_to(folder) for folder in reversed(folders)] for path in files}

@@ -1,4 +1,4 @@
-"""One perceptron run of 100 points and 200 steps, shown in four ways. This runs in the kernel.
+"""One perceptron run of 100 points and 200 steps, and its 20 orders, shown in several ways in the kernel.
 
 The peers draw what a teacher would write by hand: the points, the half-plane, the line and w.
 The stepper draws more.
@@ -17,8 +17,20 @@ y = np.where(X @ [1, 2] + rng.normal(size=100) > 0, 1, -1)
 run = pn.perceptron(X, y, max_epochs=2)
 
 
+ORDERS = range(20)
+
+
 def slider():
     return ipywidgets.IntSlider(0, 0, len(run) - 1)
+
+
+def order_slider():
+    return ipywidgets.SelectionSlider(options=ORDERS)
+
+
+def trained(order):
+    rows = np.random.default_rng(order).permutation(len(X))
+    return pn.perceptron(X[rows], y[rows], max_epochs=2)
 
 
 def draw_points(ax):
@@ -29,7 +41,7 @@ def draw_points(ax):
     return ax.fill([0], [0], alpha=0.2)[0], ax.plot([], [], "k")[0], ax.plot([], [], "k", lw=3)[0], ax.title
 
 
-def draw_step(artists, k):
+def draw_step(artists, k, run=run):
     side, line, arrow, title = artists
     w = run[k].w
     normal = 9 * w / (np.hypot(*w) or 1)
@@ -46,6 +58,14 @@ def with_interact():
         plt.show()
 
     ipywidgets.interact(redraw, k=slider())
+
+
+def order_with_interact():
+    def redraw(order):
+        draw_step(draw_points(plt.subplots(figsize=(4.6, 4.7))[1]), -1, trained(order))
+        plt.show()
+
+    ipywidgets.interact(redraw, order=order_slider())
 
 
 def with_ipympl():

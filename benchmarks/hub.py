@@ -101,13 +101,12 @@ class Student:
                 if kind in ("stream", "display_data", "execute_result"):
                     cell.outputs.append(nbformat.v4.output_from_msg(message))
                 if kind == "comm_open" and (setup := content["data"]["state"].get("setup")):
-                    self.stages.append(
-                        (setup["channel"].partition(":")[2], min(setup["scene"]["last"] + 1, 100))
-                    )
+                    self.stages.append((setup["channel"], min(setup["scene"]["last"] + 1, 100)))
 
     def scroll(self):
         for channel, count in self.stages:
-            ask = {"kind": "frames", "view": "v", "version": 0, "ask": 1, "steps": [*range(count)], "seen": 0}
+            wishes = [["", k, False] for k in range(count)]
+            ask = {"kind": "frames", "view": "v", "version": 0, "ask": 1, "wishes": wishes, "seen": 0}
             self.send("comm_msg", comm_id=channel, data={"method": "custom", "content": ask})
             while count:
                 message, packed = self.receive()

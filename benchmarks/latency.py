@@ -17,6 +17,11 @@ CELLS = {
     "interact": ("%matplotlib inline", "with_interact()"),
     "ipympl": ("%matplotlib widget", "with_ipympl()"),
 }
+PARAMETER_CELLS = {
+    "bare slider": ("", "order_slider()"),
+    "parameter": ("pn.stepper", "pn.stepper(trained, start=-1, order=ORDERS)"),
+    "interact": ("%matplotlib inline", "order_with_interact()"),
+}
 
 
 def first_picture(page):
@@ -30,9 +35,9 @@ def first_picture(page):
     return elapsed
 
 
-def key_press(page, pause):
+def key_press(page, pause, key="ArrowRight"):
     page.evaluate("painted.length = 0")
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press(key)
     page.wait_for_timeout(pause)  # no polling while the picture is on its way
     page.wait_for_function("painted.length")
     return page.evaluate("painted[0] - pressed")
@@ -42,8 +47,8 @@ def drag(page):
     """Pictures painted while the mouse crosses the slider in 2 s, moving 60 times a second."""
     page.keyboard.press("Home")
     page.wait_for_timeout(1500)
-    track = page.locator(".noUi-base").bounding_box()
-    page.locator(".noUi-handle").hover()
+    track = page.locator(".noUi-base").first.bounding_box()
+    page.locator(".noUi-handle").first.hover()
     page.mouse.down()
     # Playwright's own mouse waits for each move to be handled, which would slow the hand down.
     count = page.evaluate(
@@ -83,12 +88,40 @@ def measure(lab, browser, kind, port):
     return result
 
 
+def measure_parameter(lab, browser, kind, port):
+    """The first key is pressed before anything is drawn ahead. Then the slider goes there and back."""
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    prepare, cell = PARAMETER_CELLS[kind]
+    lab.open(page, lab.notebook(f"from contenders import *\n{prepare}", cell), port)
+    run_all(page)
+    page.wait_for_timeout(3000)
+    page.evaluate((HERE / "probe.js").read_text("utf-8"), kind)
+    page.locator(".noUi-handle").first.focus()
+    first = key_press(page, 700)
+    pause = 700 if kind == "interact" else 250
+    keys = ["ArrowRight"] * 15 + ["ArrowLeft"] * 15
+    presses = [key_press(page, pause + 3 * (i % 6), key) for i, key in enumerate(keys)]
+    result = {"first": first, "key": median(presses), "worst": max(presses), "drag": drag(page)}
+    page.close()
+    lab.end_sessions()
+    return result
+
+
+def report_parameter(results):
+    print(f"{'a parameter':12} {'key ms':>8} {'worst':>8} {'in a drag':>10} {'first ms':>9}")
+    for kind, r in results.items():
+        print(f"{kind:12} {r['key']:8.1f} {r['worst']:8.0f} {r['drag']:10} {r['first']:9.0f}")
+    ours, peer, bare = (results[kind]["key"] for kind in ("parameter", "interact", "bare slider"))
+    print(f"key: {peer / ours:.1f}x faster than interact, {ours - bare:+.1f} ms on a bare slider")
+
+
 def main():
     with tempfile.TemporaryDirectory() as home, Lab(Path(home)) as lab, chromium() as browser:
         shutil.copy(HERE / "contenders.py", lab.folder)
         for delay in (0, 0.2):
             with slow_link(lab.port, delay) if delay else nullcontext(lab.port) as port:
                 results = {kind: measure(lab, browser, kind, port) for kind in CELLS}
+                moved = {kind: measure_parameter(lab, browser, kind, port) for kind in PARAMETER_CELLS}
                 time.sleep(delay)
             print(f"\nAdded round trip: {delay * 1000:.0f} ms")
             print(f"{'':12} {'key ms':>8} {'in a drag':>10} {'first ms':>9} {'re-run ms':>10}")
@@ -99,6 +132,7 @@ def main():
             print(f"key: {faster:.1f}x faster than interact, {added:+.1f} ms on a bare slider")
             cold, again = (ours[when] / peer[when] for when in ("cold", "again"))
             print(f"first picture: {cold:.2f}x interact's time, {again:.2f}x on a re-run")
+            report_parameter(moved)
 
 
 if __name__ == "__main__":

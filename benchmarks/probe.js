@@ -24,6 +24,7 @@
       if (records.some(isNew)) changed();
     }).observe(document.body, { subtree: true, childList: true, attributeFilter: [attribute], attributeOldValue: true });
   if (kind === "stepper") watch("data-step", ".pn-stage");
+  if (kind === "parameter") watch("data-choice", ".pn-stage");
   if (kind === "bare slider") watch("aria-valuenow", ".noUi-handle");
   if (kind === "interact") {
     document.addEventListener("load", (event) => event.target.matches?.(".jp-OutputArea img") && changed(), true);

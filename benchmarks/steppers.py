@@ -1,7 +1,7 @@
 """The later lessons' steppers beside lesson 1's, in JupyterLab: python -m benchmarks.steppers
 
-It times a cached step, and the first picture after a parameter's slider has moved.
-The floor for the second is a stock slider whose callback only changes a label.
+It times a key press on the step slider, and on a parameter's slider that has been in use for 3 s.
+The floor is a stock slider with no picture.
 """
 
 import tempfile
@@ -12,10 +12,7 @@ from statistics import median
 from tests.lab import Lab, chromium, run_all
 from tests.slow_link import slow_link
 
-ECHO = """import ipywidgets as w
-slider, label = w.SelectionSlider(options=range(5), continuous_update=False), w.HTML("0")
-slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
-w.VBox([slider, label])"""
+BARE = "import ipywidgets\nipywidgets.SelectionSlider(options=range(5))"
 BOARD = "pn.checkerboard(400), C=10, kernel=pn.rbf(2)"
 CASES = {
     "1 perceptron": "lambda order: pn.perceptron(pn.mangoes().shuffled(order)), order=range(5)",
@@ -63,21 +60,19 @@ def main():
 
         for delay in (0, 0.2):
             with slow_link(lab.port, delay) if delay else nullcontext(lab.port) as port:
-                with show(ECHO, port) as page:
-                    trip = median(sweep(page, knob, [".widget-html-content", {"childList": True}], 700))
-                print(f"Added round trip {delay * 1000:.0f} ms. A bare slider and label: {trip:.0f} ms")
+                with show(BARE, port) as page:
+                    bare = sweep(page, knob, [".noUi-handle", {"attributeFilter": ["aria-valuenow"]}], 97)
+                print(f"Added round trip {delay * 1000:.0f} ms. A bare slider: {median(bare):.0f} ms")
                 for name, arguments in CASES.items():
                     with show(f"import perceptron_nb as pn\npn.stepper({arguments})", port) as page:
-                        changes = sweep(
-                            page, knob, [".pn-stage", {"attributeFilter": ["data-version"]}], 1200
-                        )
+                        changes = sweep(page, knob, [".pn-stage", {"attributeFilter": ["data-choice"]}], 297)
                         steps = sweep(
                             page, ".pn-slider", [".pn-stage", {"attributeFilter": ["data-step"]}], 97
                         )
                     lab.end_sessions()
                     print(
-                        f"  {name:16} step {median(steps):3.0f} ms; a change, over the bare one: "
-                        f"median {median(changes) - trip:+.0f} ms, worst {max(changes) - trip:+.0f}"
+                        f"  {name:16} step {median(steps):3.0f} ms; "
+                        f"parameter {median(changes):3.0f} ms, worst {max(changes):.0f}"
                     )
 
 

@@ -34,11 +34,12 @@ from .data.vocabulary import BagOfWords as BagOfWords
 from .data.vocabulary import bag_of_words as bag_of_words
 from .homework.check import homework_check as homework_check
 from .homework.desk.widget import marking_desk as marking_desk
+from .stage.controlled import stepper as stepper
 from .stage.judge import Judge as Judge
+from .stage.knobs import text_box as text_box
 from .stage.plot import plot as plot
 from .stage.scene import Panel as Panel
 from .stage.scene import Scene as Scene
-from .stage.stepper import stepper as stepper
 from .topics.balls.machines import ball_svm as ball_svm
 from .topics.balls.machines import core_svm as core_svm
 from .topics.balls.run import enclosing_ball as enclosing_ball

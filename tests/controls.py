@@ -9,7 +9,8 @@ from perceptron_nb.stage.widget import Stage
 
 
 def live_widgets():
-    return list(w.widgets.widget._instances.values())
+    registry = getattr(w.widgets.widget, "_instances", None)
+    return list((w.Widget.widgets if registry is None else registry).values())  # as ipywidgets 7 calls it
 
 
 def move_everything(save=False):

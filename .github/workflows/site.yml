@@ -1,4 +1,5 @@
-# Publishes the course on GitHub Pages. In the repository's settings, set Pages ▸ Source to "GitHub Actions".
+# Publishes the course on GitHub Pages, and renews the copies that its Colab links open.
+# In the repository's settings, set Pages ▸ Source to "GitHub Actions".
 name: Site
 
 on:
@@ -23,6 +24,23 @@ jobs:
       - run: pip install .
       - run: perceptron-nb site _site --repository "$GITHUB_REPOSITORY" --branch "$GITHUB_REF_NAME"
       - uses: actions/upload-pages-artifact@v5
+
+  colab:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: pip install .
+      - run: perceptron-nb colab "$GITHUB_REPOSITORY" --branch "$GITHUB_REF_NAME"
+      - run: |
+          git add colab
+          git diff --cached --quiet && exit
+          git -c user.name=github-actions -c user.email=github-actions@users.noreply.github.com commit -m "Renew the copies for Colab"
+          git push
 
   publish:
     needs: build

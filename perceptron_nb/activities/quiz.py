@@ -3,13 +3,17 @@
 from functools import partial
 
 import ipywidgets
+from markupsafe import Markup
 
 from perceptron_nb.activities.quiz_scene import PREDICTIONS, UPDATES, QuizScene
 from perceptron_nb.base.arguments import Features, Label, LabelList
-from perceptron_nb.base.messages import html, say
+from perceptron_nb.base.messages import html, say, speaking
+from perceptron_nb.stage import player
 from perceptron_nb.stage.rerun import resume_work
 from perceptron_nb.stage.widget import Stage, row
 from perceptron_nb.topics.perceptron.run import perceptron
+
+ROWS = PREDICTIONS, UPDATES, ("restart",)
 
 
 class Quiz(Stage):
@@ -23,10 +27,7 @@ class Quiz(Stage):
             choice: self.button(say(f"quiz.{choice}"), partial(self._choose, choice))
             for choice in (*PREDICTIONS, *UPDATES, "restart")
         }
-        predictions, updates, restart = (
-            row(*(self.buttons[choice] for choice in choices))
-            for choices in (PREDICTIONS, UPDATES, ["restart"])
-        )
+        predictions, updates, restart = (row(*(self.buttons[choice] for choice in each)) for each in ROWS)
         self.arrange(beside=[self.question, predictions, updates, self.feedback, restart])
         self._choose("restart")
 
@@ -37,6 +38,27 @@ class Quiz(Stage):
         questions, choices = work
         for choice in choices if questions == self._questions() else ():
             self._choose(choice)
+
+    def recording(self, k: int, most_steps: int, most_bytes: int) -> Markup:
+        """From the start, with every answer judged beforehand for quiz.js. A long one ends early."""
+        scene, last = self.scene, min(self.scene.last, most_steps)
+        with speaking(self.language):
+            questions = [
+                {"text": scene.question(k), "verdicts": {c: scene.judge(k, c) for c in scene.choices(k)}}
+                for k in range(last)
+            ]
+            ending = scene.question(last) if last == scene.last else html("quiz.cut_short", questions=last)
+            quiz = {
+                "buttons": [{choice: self.buttons[choice].description for choice in each} for each in ROWS],
+                "questions": [*questions, {"text": ending, "verdicts": {}}],
+                "begin": html("quiz.begin"),
+                "score": html("quiz.score", right="{right}", questions=last),
+            }
+        frames = [self.film.frame(k) for k in range(last + 1)]
+        return player.box(self.film, player.pack(self.film, frames, 0), quiz=quiz)
+
+    def needs_python(self) -> str:
+        return ""
 
     def _questions(self) -> list[str]:
         return [self.scene.question(k) for k in range(min(self.scene.last, 100))]

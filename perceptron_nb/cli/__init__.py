@@ -15,6 +15,7 @@ COMMANDS = (
     "lab",
     "sync",
     "links",
+    "colab",
     "questions",
     "assign",
     "grade",
@@ -74,9 +75,8 @@ def _parser() -> argparse.ArgumentParser:
         sync.add_argument(f"--{flag}", action="store_true", help=about(flag))
 
     link = command("links", teaching.run_links)
-    link.add_argument("repository", nargs="?", help=about("repository"))
-    link.add_argument("--branch", help=about("branch"))
     link.add_argument("--hub", metavar="URL", help=about("hub"))
+    colab = command("colab", teaching.run_colab)
 
     command("questions", marking.run_questions).add_argument("homework", nargs="*", help=about("homework"))
 
@@ -114,8 +114,13 @@ def _parser() -> argparse.ArgumentParser:
 
     site = command("site", teaching.run_site)
     site.add_argument("folder", type=_folder, help=about("site_folder"))
-    site.add_argument("--repository", help=about("repository"))
-    site.add_argument("--branch", help=about("branch"))
+
+    for user in (link, colab):
+        user.add_argument("repository", nargs="?", help=about("repository"))
+    for user in (site, assign):
+        user.add_argument("--repository", help=about("repository"))
+    for user in (link, colab, site, assign):
+        user.add_argument("--branch", help=about("branch"))
 
     worksheet = command("worksheet", teaching.run_worksheet)
     worksheet.add_argument("lesson", help=about("lesson"))

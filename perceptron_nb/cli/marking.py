@@ -18,12 +18,20 @@ def run_questions(options: argparse.Namespace) -> int:
 
 
 def run_assign(options: argparse.Namespace) -> int:
+    from perceptron_nb.course import links
     from perceptron_nb.homework.assign import assign
 
-    key = assign(options.homework, options.folder, [*options.questions, *options.question], options.title)
+    is_known = options.repository or links.in_a_clone()
+    repository = links.repository_if_any(options.repository, options.branch) if is_known else None
+    questions = [*options.questions, *options.question]
+    key = assign(options.homework, options.folder, questions, options.title, repository)
     marks = ", ".join(f"{name} {points:g}" for name, points in key.points.items())
     tell(options, "grade.set", marks=marks, total=round(sum(key.points.values()), 6))
     tell(options, "grade.assigned", student=options.folder / "student", key=options.folder / "key.json")
+    if repository:
+        tell(options, "colab.handout", url=repository.url)
+    else:
+        tell(options, "colab.no_repository")
     return 0
 
 

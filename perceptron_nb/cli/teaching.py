@@ -5,10 +5,11 @@ from pathlib import Path
 
 from perceptron_nb.base.messages import LANGUAGES, InputError
 from perceptron_nb.cli.telling import in_words, tell
-from perceptron_nb.course import launch, links
+from perceptron_nb.course import colab, launch, links
 from perceptron_nb.course.contents import (
     COURSE_FILE,
     IN_CHECKOUT,
+    Course,
     lesson_called,
     lessons_here,
     notebooks_in,
@@ -71,15 +72,14 @@ def run_fetch(options: argparse.Namespace) -> int:
 def run_site(options: argparse.Namespace) -> int:
     from perceptron_nb.course.site.build import build
 
-    try:
-        repository = links.repository(options.repository, options.branch)
-    except InputError:
-        if options.repository:
-            raise
-        repository = None
+    repository = links.repository_if_any(options.repository, options.branch)
+    if not repository:
         tell(options, "site.no_binder")
-    for page in build(read_course(options.lessons or lessons_here()), options.folder, repository):
+    course = read_course(options.lessons or lessons_here())
+    for page in build(course, options.folder, repository):
         print(page, flush=True)
+    if repository:
+        _check_colab(options, course, repository)
     tell(options, "site.done", path=options.folder.resolve() / "index.html")
     return 0
 
@@ -94,4 +94,22 @@ def run_links(options: argparse.Namespace) -> int:
             path = (IN_CHECKOUT / name).as_posix()
             binder, puller = repository.binder(path), repository.nbgitpuller(path, options.hub)
             print(f"{path}\n  Binder:      {binder}\n  nbgitpuller: {puller}")
+            if address := repository.colab((colab.FOLDER / name).as_posix()):
+                print(f"  Colab:       {address}")
+    _check_colab(options, course, repository)
     return 0
+
+
+def run_colab(options: argparse.Namespace) -> int:
+    if not (IN_CHECKOUT.is_dir() and Path("perceptron_nb").is_dir()):
+        raise InputError("colab.no_clone")
+    course = read_course(IN_CHECKOUT)
+    colab.write_copies(course, links.repository(options.repository, options.branch))
+    tell(options, "colab.written", count=len(course.pages), folder=colab.FOLDER.resolve())
+    return 0
+
+
+def _check_colab(options: argparse.Namespace, course: Course, repository: links.Repository) -> None:
+    if repository.colab("") and not colab.is_up_to_date(course, repository):
+        branch = f" --branch {repository.branch}" if repository.branch else ""
+        tell(options, "colab.out_of_date", command=f"perceptron-nb colab {repository.path}{branch}")

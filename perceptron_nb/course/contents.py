@@ -29,7 +29,7 @@ _LINK = re.compile(
     re.S,
 )
 _QUOTED = re.compile(r"""["']([^"'\n]{1,200}\.\w{1,8})["']""")
-_PICTURE = re.compile(r'<img\s[^>]*src="([^"]{1,200})"')
+_PICTURE = re.compile(r'<img\s[^>]*src="(?P<src>[^"]{1,200})"')
 _IMPORTED = re.compile(r"(?m)^\s*(?:import|from) +(\w+)")
 
 
@@ -71,33 +71,27 @@ class Course:
     @cached_property
     def linked(self) -> list[Path]:
         """The other files in its folder that its text links to."""
-
-        def addresses(text: str) -> list[str]:
-            return [
-                link["address"] or link["href"] or "" for link in _LINK.finditer(text)
-            ] + _PICTURE.findall(text)
-
-        return self._files("markdown", addresses)
+        return self._files("markdown", _addresses_in, self.pages)
 
     @cached_property
     def data(self) -> list[Path]:
         """Those, with any that its code names in quotation marks, or imports."""
+        return list(dict.fromkeys(self.linked + self._files("code", _names_in, self.pages)))
 
-        def names(code: str) -> list[str]:
-            return _QUOTED.findall(code) + [f"{module}.py" for module in _IMPORTED.findall(code)]
-
-        return list(dict.fromkeys(self.linked + self._files("code", names)))
+    def read_by(self, page: Path) -> list[Path]:
+        """The files that one page's code names."""
+        return self._files("code", _names_in, [page])
 
     @property
     def public(self) -> list[Path]:
         """For a website. What code reads may be private, unless the folder is set out as a course."""
         return self.data if (self.folder / COURSE_FILE).is_file() else self.linked
 
-    def _files(self, cell_type: str, named_in: Callable[[str], list[str]]) -> list[Path]:
+    def _files(self, cell_type: str, named_in: Callable[[str], list[str]], pages: list[Path]) -> list[Path]:
         found = (
             self._target(page, name)
-            for page, book in self._books.items()
-            for cell in book["cells"]
+            for page in pages
+            for cell in self._books.get(page, {"cells": []})["cells"]
             if cell["cell_type"] == cell_type
             for name in named_in("".join(cell["source"]))
         )
@@ -114,6 +108,20 @@ class Course:
         if is_mended:
             return json.dumps(book, indent=1, ensure_ascii=False).encode()
         return (self.folder / name).read_bytes()
+
+    def readdressed(self, page: Path, text: str, address_of: Callable[[Path], str]) -> str:
+        """A text of this page, with each link to a file of the course given that file's full address."""
+
+        def change(found: re.Match[str]) -> str:
+            group = next((name for name in ("address", "href", "src") if found.groupdict().get(name)), None)
+            target = self._target(page, found[group]) if group else None
+            if not group or not target or target not in (*self.pages, *self.linked):
+                return found[0]
+            place = "".join(found[group].strip("<>").partition("#")[1:])
+            before, after = text[found.start() : found.start(group)], text[found.end(group) : found.end()]
+            return before + address_of(target) + place + after
+
+        return re.sub(f"{_LINK.pattern}|{_PICTURE.pattern}", change, text, flags=re.S)
 
     @cached_property
     def _books(self) -> dict[Path, Any]:
@@ -147,6 +155,14 @@ class Course:
         is_hidden = any(part.startswith(".") for part in name.parts) or name.name in PRIVATE
         is_there = os.path.isfile(self.folder / name)  # noqa: PTH113  # a text may be too long to be a name
         return is_there and not is_hidden and name.suffix != ".ipynb"
+
+
+def _addresses_in(text: str) -> list[str]:
+    return [link["address"] or link["href"] or "" for link in _LINK.finditer(text)] + _PICTURE.findall(text)
+
+
+def _names_in(code: str) -> list[str]:
+    return _QUOTED.findall(code) + [f"{module}.py" for module in _IMPORTED.findall(code)]
 
 
 def read_course(folder: Path) -> Course:

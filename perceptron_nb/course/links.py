@@ -1,13 +1,15 @@
-"""Binder and nbgitpuller links for the notebooks of a git repository."""
+"""Colab, Binder and nbgitpuller links for the notebooks of a git repository."""
 
 import re
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
 from perceptron_nb.base.messages import InputError
 
 BINDER = "https://mybinder.org/v2"
+COLAB = "https://colab.research.google.com/github"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,17 @@ class Repository:
     @property
     def url(self) -> str:
         return f"https://{self.host}/{self.path}"
+
+    def colab(self, notebook: str) -> str | None:
+        """Colab opens files only from GitHub."""
+        return f"{COLAB}/{self._on_github('blob/', notebook)}" if self.host == "github.com" else None
+
+    def raw(self, file: str) -> str:
+        """A file's own bytes, on GitHub."""
+        return f"https://raw.githubusercontent.com/{self._on_github('', file)}"
+
+    def _on_github(self, view: str, file: str) -> str:
+        return quote(f"{self.path}/{view}{self.branch or 'HEAD'}/{file}")
 
     def binder(self, notebook: str) -> str:
         """Opens the notebook in the full JupyterLab view on Binder."""
@@ -70,6 +83,26 @@ def repository(address: str | None, branch: str | None = None) -> Repository:
     if url.scheme == "file" or not host or not path or (host == "github.com" and path.count("/") != 1):
         raise InputError("cli.address")
     return Repository(host, path, branch)
+
+
+def repository_if_any(address: str | None, branch: str | None) -> Repository | None:
+    """An address that is given must be right. A checkout need not have a remote that can be linked to."""
+    try:
+        return repository(address, branch)
+    except InputError:
+        if address:
+            raise
+        return None
+
+
+def current_branch() -> str | None:
+    return _git("branch", "--show-current") or None
+
+
+def in_a_clone() -> bool:
+    """Whether this folder is in a clone of the course, from whose remote the library can be installed."""
+    top = _git("rev-parse", "--show-toplevel")
+    return bool(top) and Path(top, "perceptron_nb").is_dir()
 
 
 def _git(*arguments: str) -> str:

@@ -7,13 +7,22 @@ from pathlib import Path
 from perceptron_nb.base.files import keep_from_git, write_whole
 from perceptron_nb.base.ipynb import notebook_file
 from perceptron_nb.base.messages import LANGUAGES, InputError, speaking
+from perceptron_nb.course.colab import install_cell
+from perceptron_nb.course.links import Repository
 from perceptron_nb.homework.choosing import new_key
 from perceptron_nb.homework.handout import handout, is_usual
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.packing import pack
 
 
-def assign(homework: str, folder: Path, questions: Sequence[str | Path] = (), title: str = "") -> Key:
+def assign(
+    homework: str,
+    folder: Path,
+    questions: Sequence[str | Path] = (),
+    title: str = "",
+    repository: Repository | None = None,
+) -> Key:
+    """With a `repository`, a handout installs the library from there if it must."""
     paths = {language: folder / "student" / f"{homework}-{language}.ipynb" for language in LANGUAGES}
     for path in (folder / "key.json", *paths.values()):
         if path.exists():  # work that is already handed out could never be graded again
@@ -24,7 +33,9 @@ def assign(homework: str, folder: Path, questions: Sequence[str | Path] = (), ti
         write_key(key, folder / "key.json")
         for language in key.languages:
             with speaking(language):
-                write_whole(paths[language], notebook_file(handout(key, packed)))
+                opening, *rest = handout(key, packed)
+                install = [install_cell(repository)] if repository else []
+                write_whole(paths[language], notebook_file([opening, *install, *rest]))
     except OSError as error:
         raise InputError("grade.file_error", path=error.filename, reason=error.strerror) from None
     return key

@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, TypedDict
 
@@ -40,11 +41,19 @@ class Frame(TypedDict):
     stop: int | None  # where the jump button leads
 
 
+@dataclass
+class _Marks:
+    """Whose marks are on a set of figures just now."""
+
+    scene: Scene | None = None
+    artists: list[list[Artist]] = field(default_factory=list)
+
+
 class Film:
     """The figures of one scene, ready to show any step."""
 
     def __init__(self, scene: Scene, earlier: "Film | None" = None) -> None:
-        """It takes over the figures of an `earlier` film that has the same backdrop."""
+        """It shares the figures of an `earlier` film that has the same backdrop."""
         if not isinstance(scene.last, Integral) or scene.last < 0:
             raise InputError("input.scene_last", given=scene.last)
         self.scene: Scene = scene
@@ -58,8 +67,7 @@ class Film:
                 self.figures: list[Figure] = earlier.figures
                 self.axes: list[Axes] = earlier.axes
                 self.backdrop: list[str] = earlier.backdrop
-                for artist in (a for artists in earlier._marks for a in artists if a.axes):
-                    artist.remove()
+                self._marks: _Marks = earlier._marks
             else:
                 self.figures = [_figure(panel.width, panel.height) for panel in scene.panels]
                 self.axes = [figure.add_subplot() for figure in self.figures]
@@ -67,11 +75,23 @@ class Film:
                 self._fix_limits()
                 self._fix_layout()
                 self.backdrop = [_whole_svg(ax) for ax in self.axes]
+                self._marks = _Marks()
+            marks = zip(self.backdrop, self._put_marks(), strict=True)
+            self.still_layers: list[str] = [svg + _svg(artists) for svg, artists in marks]
+
+    def _put_marks(self) -> list[list[Artist]]:
+        """This scene's marks, in place of those of any other that shares the figures."""
+        marks = self._marks
+        if marks.scene is not self.scene:
+            for artist in (a for artists in marks.artists for a in artists if a.axes):
+                artist.remove()
             before = {artist for ax in self.axes for artist in ax.get_children()}
-            scene.marks(as_given(self.axes))
-            self._marks: list[list[Artist]] = [
-                [a for a in ax.get_children() if a not in before] for ax in self.axes
-            ]
+            try:
+                self.scene.marks(as_given(self.axes))
+            finally:
+                marks.scene = self.scene
+                marks.artists = [[a for a in ax.get_children() if a not in before] for ax in self.axes]
+        return marks.artists
 
     def frame(self, k: int) -> Frame:
         """Step k as overlays for the still layer."""
@@ -94,17 +114,12 @@ class Film:
         sample = {*self._sample(5), *map(int, stops[:4]), *map(int, stops[-2:])}
         return sorted(map(self.caption, sorted(sample)), key=len)[-4:]
 
-    def still_layers(self) -> list[str]:
-        """What stays still, as SVG for each panel."""
-        with self._drawing():
-            return [svg + _svg(marks) for svg, marks in zip(self.backdrop, self._marks, strict=True)]
-
-    def opening(self, k: int) -> dict[str, Any]:
-        """All that the stage needs to open on step k."""
-        layers = zip(self.scene.panels, self.still_layers(), strict=True)
+    def opening(self, frames: Sequence[Frame]) -> dict[str, Any]:
+        """All that the stage needs to open on the first of these frames."""
+        layers = zip(self.scene.panels, self.still_layers, strict=True)
         panels = [{**panel._asdict(), "still": svg} for panel, svg in layers]
         last = int(self.scene.last)
-        return {"panels": panels, "frame": self.frame(k), "last": last, "longest": self.longest}
+        return {"panels": panels, "frames": frames, "last": last, "longest": self.longest, "choice": ""}
 
     def plot_area(self) -> dict[str, list[float]]:
         """Where the first panel's axes are, as shares of its width and height, and their limits."""
@@ -116,7 +131,9 @@ class Film:
         """Step k and its size in CSS pixels: the main panels in a row, then a column of asides."""
         main: list[Image.Image] = []
         side: list[Image.Image] = []
-        with self._drawing(), step_drawn(self.scene, self.axes, k):
+        with self._drawing():
+            self._put_marks()
+        with speaking(self.language), course_style(), step_drawn(self.scene, self.axes, k):
             for figure, panel in zip(self.figures, self.scene.panels, strict=True):
                 figure.set_dpi(PIXELS_PER_INCH * scale)
                 canvas = FigureCanvasAgg(figure)

@@ -1,25 +1,27 @@
-// The cache of frames. It is joined with stage.js, and with editor.js or player.js, into one script.
+// The frames that a view holds, and its requests for more.
 
 const AHEAD = 400; // frames fetched on each side of the step; a shorter run is fetched whole
 const NEAR = 100; // ask again when a frame this close is neither here nor on its way
 const KEPT = 2000;
 
-/** The frames that one view holds, and its requests for more. */
-class Frames {
-  constructor(name, channel, version, scene) {
-    Object.assign(this, { name, channel, version, last: scene.last });
-    this.held = new Map((scene.recorded ?? [scene.frame]).map((frame) => [frame.k, frame]));
-    this.asked = new Set();
-    this.asks = this.answered = this.seen = 0;
+function inflate(buffer) {
+  return new Response(new Blob([buffer]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
+/** One scene, and those of its frames that are here. */
+class Reel {
+  constructor(scene) {
+    Object.assign(this, { scene, choice: scene.choice, last: scene.last, held: new Map() });
+    this.take(scene.frames);
   }
 
-  receive(message, frames) {
-    for (const frame of frames) {
-      this.held.set(frame.k, frame);
-      this.asked.delete(frame.k);
-    }
-    this.answered = message.ask;
-    this.seen = message.chunk;
+  take(frames) {
+    for (const frame of frames) this.held.set(frame.k, frame);
+  }
+
+  /** A recording has all that it will ever have. */
+  lacks(k) {
+    return !this.scene.recorded && !this.held.has(k);
   }
 
   nearest(k) {
@@ -32,30 +34,55 @@ class Frames {
   missing(k, reach) {
     const steps = new Set([k, this.held.get(k)?.stop ?? k]);
     for (let d = 1; d <= reach; d++) steps.add(k + d).add(k - d);
-    return [...steps].filter((step) => step >= 0 && step <= this.last && !this.held.has(step));
+    return [...steps].filter((step) => step >= 0 && step <= this.last && this.lacks(step));
   }
 
-  /** Fetch around step k. Only one request is out at a time, so a drag cannot flood the kernel. */
-  fetchAround(k) {
-    if (this.answered < this.asks) return;
-    const waiting = !this.held.has(k) && k !== this.centre;
-    if (!waiting && this.missing(k, NEAR).every((step) => this.asked.has(step))) return;
-    if (this.held.size > KEPT) {
-      const furthest = [...this.held.keys()].sort((a, b) => Math.abs(b - k) - Math.abs(a - k));
-      for (const step of furthest.slice(0, KEPT / 2)) this.held.delete(step);
+  keepNear(k) {
+    if (this.held.size <= KEPT) return;
+    const furthest = [...this.held.keys()].sort((a, b) => Math.abs(b - k) - Math.abs(a - k));
+    for (const step of furthest.slice(0, KEPT / 2)) this.held.delete(step);
+  }
+}
+
+/** A reel for each choice of the controls. A wish is [choice, step, whether the scene is wanted too]. */
+class Shelf {
+  constructor(view, channel, version, scene) {
+    Object.assign(this, { view, channel, version, asked: new Set() });
+    this.reels = new Map([[scene.choice, new Reel(scene)]]);
+    this.asks = this.answered = this.seen = 0;
+  }
+
+  receive({ ask, chunk, more }, pieces) {
+    for (const { wish, scene, frame } of pieces) {
+      const reel = this.reels.get(wish[0]);
+      if (reel) reel.take(scene?.frames ?? [frame]);
+      else if (scene) this.reels.set(scene.choice, new Reel(scene));
+      this.asked.delete(`${wish}`);
     }
-    this.centre = k;
-    this.ask(this.missing(k, AHEAD));
+    Object.assign(this, { answered: ask, seen: chunk });
+    if (!more && ask === this.asks) this.asked.clear();
+  }
+
+  keepOnly(reel) {
+    this.reels = new Map([[reel.choice, reel]]);
+  }
+
+  /** `wishes(reach)` lists what is missing. Only one request is out at a time, so a drag cannot flood the kernel. */
+  fetch(wishes, screenWaits) {
+    if (this.answered < this.asks) return;
+    const near = wishes(NEAR).map(String);
+    const hurry = screenWaits && near.length && near[0] !== this.first;
+    if (hurry || !near.every((wish) => this.asked.has(wish))) this.ask(wishes(AHEAD));
   }
 
   pause() {
-    this.centre = undefined;
     if (this.asked.size) this.ask([]);
   }
 
-  ask(steps) {
-    this.asked = new Set(steps);
-    const { name: view, version, seen } = this;
-    this.channel.send({ kind: "frames", view, version, ask: ++this.asks, steps, seen });
+  ask(wishes) {
+    this.asked = new Set(wishes.map(String));
+    [this.first] = this.asked;
+    const { view, version, seen } = this;
+    this.channel.send({ kind: "frames", view, version, ask: ++this.asks, wishes, seen });
   }
 }

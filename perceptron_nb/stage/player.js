@@ -1,22 +1,77 @@
 // Plays a recorded stage with no kernel. It gives stage.js plain controls, and stand-ins for the widgets' models.
 
+/** Each piece of drawing is stored once, and a frame lists its pieces by number. */
+async function unpack(packed) {
+  const scene = await inflate(Uint8Array.from(atob(packed), (c) => c.charCodeAt(0))).json();
+  for (const frame of scene.frames) {
+    for (const layer of ["under", "over"]) {
+      frame[layer] = frame[layer].map((numbers) => numbers.map((n) => scene.pieces[n]).join(""));
+    }
+  }
+  return scene;
+}
+
 /** The stock slider's model, for a slider that can rest only on the recorded steps. */
-function sliderModel(input, readout, steps) {
-  const listeners = [];
-  const show = () => {
-    readout.value = input.ariaValueText = steps[input.value].toLocaleString("en");
-    for (const listener of listeners) listener();
-  };
+class StepSlider {
+  constructor(row, name, hasReadout) {
+    this.label = Object.assign(add(row, "label", "pn-range"), { textContent: name });
+    this.input = Object.assign(add(this.label, "input", ""), { type: "range", oninput: () => this.show() });
+    this.readout = Object.assign(add(row, "output", ""), { hidden: !hasReadout, ariaLive: "off" });
+    this.listeners = [];
+  }
+
+  stock(scene, k) {
+    this.steps = scene.frames.map((frame) => frame.k);
+    this.input.max = this.steps.length - 1;
+    this.input.value = this.steps.findLastIndex((step) => step <= k);
+    this.show();
+  }
+
+  show() {
+    this.readout.value = this.input.ariaValueText = this.get("value").toLocaleString("en");
+    for (const listener of this.listeners) listener();
+  }
+
+  get(name) {
+    return this.steps.at(name === "max" ? -1 : this.input.value);
+  }
+
+  set(_name, k) {
+    const onwards = k > this.get("value");
+    this.input.value = onwards ? this.steps.findIndex((step) => step >= k) : this.steps.findLastIndex((step) => step <= k);
+    this.show();
+  }
+
+  save_changes() {}
+
+  on(_event, listener) {
+    this.listeners.push(listener);
+  }
+}
+
+/** A parameter's control, and its model. */
+function addKnob(row, { title, labels, position, look }, id) {
+  const holder = add(row, "span", `pn-knob pn-knob-${id} pn-${look}`);
+  const label = Object.assign(add(holder, "label", ""), { textContent: title });
+  const input = add(label, look === "menu" ? "select" : "input", "");
+  const readout = look === "range" ? Object.assign(add(holder, "output", ""), { ariaLive: "off" }) : {};
+  if (look === "menu") labels.forEach((text, i) => input.add(new Option(text, i)));
+  else Object.assign(input, { type: look, max: labels.length - 1 });
+  Object.assign(input, { ariaLabel: title, disabled: labels.length < 2 });
+  const held = look === "checkbox" ? "checked" : "value";
+  const show = () => look === "range" && (readout.value = input.ariaValueText = labels[input.value]);
+  input[held] = position;
   input.addEventListener("input", show);
+  show();
+  if (readout.style) readout.style.width = `${Math.min(Math.max(...labels.map((text) => text.length)), 16)}ch`;
   return {
-    get: (name) => (name === "max" ? steps.at(-1) : steps[input.value]),
-    set(name, k) {
-      const onwards = k > steps[input.value];
-      input.value = onwards ? steps.findIndex((step) => step >= k) : steps.findLastIndex((step) => step <= k);
-      show();
+    model_id: id,
+    get: () => Number(input[held]),
+    set(index) {
+      input[held] = index;
+      input.dispatchEvent(new Event("input"));
     },
-    save_changes() {},
-    on: (event, listener) => listeners.push(listener),
+    on: (_event, listener) => input.addEventListener("input", () => listener(null, null, { updated_view: input })),
   };
 }
 
@@ -42,35 +97,81 @@ function addPlay(row, { speeds, speed }, slider) {
   run(false);
 }
 
+// ---- The other choices lie in files of their own. They are scripts, since a page in a folder may not fetch.
+
+const RECORDINGS = document.currentScript.src && new URL("recordings/", document.currentScript.src);
+
+function loadRecording(name) {
+  return new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: `${RECORDINGS}${name}.js`, onerror: reject });
+    script.onload = () => {
+      script.remove();
+      resolve(unpack(script.dataset.scene));
+    };
+    document.head.append(script);
+  });
+}
+
+/** It answers the stage's latest request, one file at a time. */
+function channelToFiles(files, deliver) {
+  let wishes, ask, isLoading;
+  return {
+    async send(request) {
+      ({ wishes, ask } = request);
+      const reply = (pieces) => deliver({ kind: "frames", version: 0, ask, more: true }, pieces);
+      queueMicrotask(() => reply([]));
+      if (isLoading) return;
+      for (isLoading = true; wishes.length; ) {
+        const wish = wishes.shift();
+        const scene = await loadRecording(files[wish[0]]).catch(() => null); // the stage says so if it waits long
+        if (scene) reply([{ wish, scene: { ...scene, choice: wish[0] } }]);
+      }
+      isLoading = false;
+    },
+  };
+}
+
 async function startPlayer(box) {
   const setup = JSON.parse(box.dataset.setup);
-  const scene = await inflate(Uint8Array.from(atob(box.dataset.scene), (c) => c.charCodeAt(0))).json();
-  for (const frame of scene.recorded) {
-    for (const layer of ["under", "over"]) {
-      frame[layer] = frame[layer].map((numbers) => numbers.map((n) => scene.pieces[n]).join(""));
-    }
-  }
-  const steps = scene.recorded.map((frame) => frame.k);
-  const [row, el] = ["pn-controls", ""].map((name) => add(box, "div", name));
-  box.prepend(row, el);
-  row.hidden = steps.length === 1;
-
-  const label = Object.assign(add(row, "label", "pn-range"), { textContent: setup.dial ?? setup.words.step });
-  const input = Object.assign(add(label, "input", ""), { type: "range", max: steps.length - 1 });
-  const readout = Object.assign(add(row, "output", ""), { hidden: Boolean(setup.dial), ariaLive: "off" });
-  const slider = sliderModel(input, readout, steps);
-  slider.set("value", scene.frame.k);
+  const scene = await unpack(box.dataset.scene);
+  const [bar, el] = ["pn-bar", ""].map((name) => add(box, "div", name));
+  const note = add(box, "p", "pn-note");
+  const [settings, row] = ["pn-controls", "pn-controls pn-steps"].map((name) => add(bar, "div", name));
+  const knobs = setup.knobs.map((knob, i) => addKnob(settings, knob, i));
+  const slider = new StepSlider(row, setup.dial ?? setup.words.step, !setup.dial);
   if (!setup.dial) {
     for (const [move, text] of Object.entries({ back: setup.words.back, next: setup.words.next, jump: setup.jump })) {
       if (text) add(row, "button", `pn-${move}`).textContent = text;
     }
     addPlay(row, setup, slider);
-    row.append(label, readout);
+    row.append(slider.label, slider.readout);
   }
-  const channel = { on() {}, send() {} };
-  const model = { get: () => ({ ...setup, scene, slider, channel }) };
-  await render({ model, el, host: { getModel: (link) => link } });
-  return slider;
+  function setRange({ scene }, k) {
+    note.textContent = scene.note;
+    slider.stock(scene, k);
+  }
+  setRange({ scene }, scene.start);
+  scene.choice = setup.knobs.map((knob) => knob.position).join();
+  scene.ranges = setup.knobs.map((knob) => ({ count: knob.labels.length }));
+  const channel = channelToFiles(setup.files, (...reply) => stage.receive(...reply));
+  const stage = new Stage(el, { ...setup, scene }, { channel, slider, knobs, setRange });
+  stage.attach(box);
+  nameControls(box, setup.words);
+  if (setup.quiz) addQuiz(box, el, setup.quiz, slider);
+  else addTools(box, stage.screen.tools, setup);
+  return stage;
 }
 
 const players = [...document.querySelectorAll(".pn-player")].map(startPlayer);
+
+// ---- In a notebook's output, this page stands in for a widget that has not started, and for its still picture.
+
+if (window.frameElement?.closest(".pn-standby")) {
+  Promise.all(players).then(() => {
+    const picture = pictureBefore(frameElement);
+    if (picture) picture.dataset.pnRecorded = "";
+    const fit = () => (frameElement.style.height = `${document.documentElement.offsetHeight + 1}px`);
+    new ResizeObserver(fit).observe(document.documentElement);
+    fit();
+  });
+}

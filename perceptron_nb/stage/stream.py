@@ -5,13 +5,20 @@ import json
 import time
 import zlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
-
-from perceptron_nb.stage.film import Frame
+from typing import Any, NamedTuple
 
 SLICE_SECONDS = 0.03
+ASKED_SLICE_SECONDS = 0.1  # longer, since each one costs a round trip
+
+
+class Wish(NamedTuple):
+    """One thing that a view asks for."""
+
+    choice: str  # the positions of the controls, such as "2,0"
+    k: int
+    whole: bool  # the scene is wanted too, and not only its frame
 
 
 @dataclass
@@ -19,27 +26,33 @@ class _View:
     """One view of a stage in a browser."""
 
     ask: int = 0
-    wanted: deque[int] = field(default_factory=deque)
+    wanted: deque[Wish] = field(default_factory=deque)
     chunks: int = 0
-    on_the_way: deque[tuple[int, list[int]]] = field(default_factory=lambda: deque(maxlen=200))
+    on_the_way: deque[tuple[int, list[Wish]]] = field(default_factory=lambda: deque(maxlen=200))
 
 
 class Stream:
-    """Answers each view's latest request for frames. A new request replaces the one before."""
+    """Answers each view's latest request. A new request replaces the one before.
+
+    Colab may lose what an idle kernel sends. So with `only_when_asked`, each slice is the reply to a request.
+    """
 
     def __init__(
-        self, draw: Callable[[int], Frame], send: Callable[[dict[str, Any], list[bytes]], None]
+        self,
+        grant: Callable[[Wish], dict[str, Any]],
+        send: Callable[[dict[str, Any], list[bytes]], None],
+        only_when_asked: bool = False,
     ) -> None:
-        self._draw, self._send = draw, send
+        self._grant, self._send, self._only_when_asked = grant, send, only_when_asked
         self._views: dict[str, _View] = {}
         self._timer: asyncio.TimerHandle | None = None
 
-    def ask(self, name: str, ask: int, steps: list[int], chunks_seen: int) -> None:
-        """Queue `steps`, most urgent first. The first goes out alone and at once."""
+    def ask(self, name: str, ask: int, wishes: Iterable[Wish], chunks_seen: int) -> None:
+        """Queue the wishes, most urgent first. The first goes out at once."""
         view = self._views.setdefault(name, _View())
-        crossing = {k for chunk, sent in view.on_the_way if chunk > chunks_seen for k in sent}
-        view.ask, view.wanted = ask, deque(k for k in steps if k not in crossing)
-        self._send_slice(name, view, seconds=0)
+        crossing = {wish for chunk, sent in view.on_the_way if chunk > chunks_seen for wish in sent}
+        view.ask, view.wanted = ask, deque(wish for wish in wishes if wish not in crossing)
+        self._send_slice(name, view, ASKED_SLICE_SECONDS if self._only_when_asked else 0)
         self._schedule()
 
     def forget(self, name: str) -> None:
@@ -61,11 +74,14 @@ class Stream:
         self._schedule()
 
     def _send_slice(self, name: str, view: _View, seconds: float) -> None:
-        frames: list[Frame] = []
+        pieces: list[dict[str, Any]] = []
         deadline = time.perf_counter() + seconds
-        while view.wanted and (not frames or time.perf_counter() < deadline):
-            frames.append(self._draw(view.wanted.popleft()))
+        while view.wanted and (not pieces or time.perf_counter() < deadline):
+            wish = view.wanted.popleft()
+            pieces.append({"wish": wish, **self._grant(wish)})
+        if self._only_when_asked:
+            view.wanted.clear()
         view.chunks += 1
-        view.on_the_way.append((view.chunks, [frame["k"] for frame in frames]))
-        packed = zlib.compress(json.dumps(frames).encode())
-        self._send({"kind": "frames", "view": name, "ask": view.ask, "chunk": view.chunks}, [packed])
+        view.on_the_way.append((view.chunks, [piece["wish"] for piece in pieces]))
+        message = {"view": name, "ask": view.ask, "chunk": view.chunks, "more": bool(view.wanted)}
+        self._send({"kind": "frames", **message}, [zlib.compress(json.dumps(pieces).encode())])

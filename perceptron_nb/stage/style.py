@@ -9,6 +9,8 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.font_manager import fontManager
 
+from perceptron_nb.stage.shaping import thai_shaped
+
 # On the stage, black and white become the theme's text and background colours.
 INK, PAPER, GREY = "#000000", "#ffffff", "#888888"
 BLUE, VERMILION, GREEN, PINK, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
@@ -48,5 +50,5 @@ _SETTINGS: dict[Any, Any] = {
 @contextmanager
 def course_style() -> Iterator[None]:
     """Draw in the course's style, whatever the notebook has done to matplotlib's settings."""
-    with mpl.rc_context(_SETTINGS):
+    with mpl.rc_context(_SETTINGS), thai_shaped():
         yield

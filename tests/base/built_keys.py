@@ -31,7 +31,7 @@ FILLINGS = {
     "geometry.rising_{}": "trick feature",
     "grade.{}": "attention absent misconceptions written meaning id name students unwritten changes "
     "student was now late lateness",
-    "help.{}": "program lab sync links lang lab_folder no_browser port sync_folder check accept run "
+    "help.{}": "program lab sync links colab lang lab_folder no_browser port sync_folder check accept run "
     "repository "
     "branch hub assign homework assign_folder question grade submissions key out roster unsafe fetch site "
     "site_folder site_lessons questions chosen title quiz quiz_folder spare desk desk_folder "

@@ -33,13 +33,17 @@ def test_every_control_moves_its_picture_and_fits_a_projector(lab, page, lesson,
     for box in boxes:
         stage = reveal(box).locator(".pn-stage")
         knobs = box.locator(".widget-slider:not(.pn-slider) [role=slider], .pn-typing textarea").all()
-        for version, knob in enumerate(knobs, start=1):
-            if knob.get_attribute("role") != "slider":
+        for knob in knobs:
+            is_text = knob.get_attribute("role") != "slider"
+            changing = "data-version" if is_text else "data-choice"
+            before = stage.get_attribute(changing)
+            if is_text:
                 knob.fill(knob.input_value().upper() + " ")
             else:
                 at_end = knob.get_attribute("aria-valuenow") == knob.get_attribute("aria-valuemax")
                 knob.press("Home" if at_end else "End")
-            expect(stage).to_have_attribute("data-version", str(version))
+            expect(stage).not_to_have_attribute(changing, before)
+            expect(stage).to_have_attribute("aria-busy", "false")
             for slider in box.locator(".pn-slider [role=slider]").all():  # its range follows the picture
                 expect(slider).to_have_attribute("aria-valuemax", f"{stage.get_attribute('data-last')}.0")
         for slider in box.locator(".pn-slider [role=slider]:visible").all():

@@ -15,7 +15,7 @@ def test_a_site_overwrites_only_itself(tmp_path, capsys, monkeypatch):
     lessons(tmp_path / "student", one="my work")
     assert [main(["site", folder, *options]) for folder in ("student", "mine/site", "site")] == [1, 1, 0]
     printed = capsys.readouterr()
-    assert "could overwrite" in printed.err and "no Binder links" in printed.out
+    assert "could overwrite" in printed.err and "no Colab or Binder links" in printed.out
     page = (tmp_path / "site/th/two.html").read_text("utf-8")
     assert (
         "<math" in page

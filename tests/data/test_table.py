@@ -216,9 +216,9 @@ def test_the_upload_control():
     )
     assert (upload.table.feature_names, upload.table.y[:2].tolist()) == (("<b>", "$x$", "z"), ["not c"] * 2)
     assert "&lt;b&gt;, $x$" in upload.note.value and "&lt;i&gt;.csv" in upload.note.value
-    assert "largest score" in upload.film.still_layers()[0] and "Tick <b>standardise" in upload.note.value
+    assert "largest score" in upload.film.still_layers[0] and "Tick <b>standardise" in upload.note.value
     upload.features.value, pick["positive"].value, upload.standardise.value = ["<b>", "$x$"], "a", True
-    assert "x₂: $x$, standardised" in upload.film.still_layers()[0] and "Tick" not in upload.note.value
+    assert "x₂: $x$, standardised" in upload.film.still_layers[0] and "Tick" not in upload.note.value
     assert (upload.table.X[0].tolist(), upload.table.positive) == ([100, 2], "a")
 
 

@@ -105,7 +105,7 @@ def test_lettering_stays_in_its_column_and_loses_no_word():
 def test_a_chart_does_not_tell_the_count_of_mistakes_before_the_end():
     widget = pn.stepper(run := pn.perceptron(pn.gate("xor"), max_epochs=37))
     count, film = f">{run.n_mistakes}<", widget.film
-    assert count not in film.still_layers()[1] + film.frame(9)["over"][1]
+    assert count not in film.still_layers[1] + film.frame(9)["over"][1]
     assert run.n_mistakes != film.scene.last and count in film.frame(film.scene.last)["over"][1]
 
 

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import re
+import time
 import weakref
 import zlib
 
@@ -15,7 +16,7 @@ import pytest
 import perceptron_nb as pn
 from perceptron_nb.stage.film import Film
 from perceptron_nb.stage.main_thread import parts
-from perceptron_nb.stage.stream import Stream
+from perceptron_nb.stage.stream import Stream, Wish
 from tests.conftest import ROOT
 from tests.controls import live_widgets, move_everything
 
@@ -152,24 +153,38 @@ def test_a_million_steps_open_with_the_work_of_a_few(monkeypatch):
     assert "Mistake 999,999" in stepper.frame()["caption"]
 
 
+def stream_into(chunks, **options):
+    def send(message, data):
+        chunks.append(([piece["wish"][1] for piece in json.loads(zlib.decompress(data[0]))], message["more"]))
+
+    return Stream(lambda wish: time.sleep(0.01) or {}, send, **options)
+
+
+def steps(*numbers):
+    return [Wish("", k, False) for k in numbers]
+
+
 def test_the_stream_sends_the_urgent_frame_first_and_drops_cancelled_ones():
-    chunks = []
-    stream = Stream(
-        lambda k: {"k": k},
-        lambda _, data: chunks.append([f["k"] for f in json.loads(zlib.decompress(data[0]))]),
-    )
+    stream = stream_into(chunks := [])
 
     async def browser():
-        stream.ask("view", 1, [5, 6, 4], chunks_seen=0)
-        stream.ask("view", 2, [20, 5, 21, 19], chunks_seen=0)  # 5 is already on its way
-        await asyncio.sleep(0.2)
-        stream.ask("view", 3, [5, 7], chunks_seen=len(chunks))  # the view has since let 5 go
+        stream.ask("view", 1, steps(5, 6, 4), chunks_seen=0)
+        stream.ask("view", 2, steps(20, 5, 21, 19), chunks_seen=0)  # 5 is already on its way
+        while chunks[-1][1]:
+            await asyncio.sleep(0.01)
+        stream.ask("view", 3, steps(5, 7), chunks_seen=len(chunks))  # the view has since let 5 go
         stream.close()
         await asyncio.sleep(0.05)
 
     asyncio.run(browser())
-    assert chunks[:2] == [[5], [20]]
-    assert [k for chunk in chunks[2:] for k in chunk] == [21, 19, 5]
+    assert chunks[:2] == [([5], True), ([20], True)]
+    assert [k for sent, _ in chunks[2:] for k in sent] == [21, 19, 5]
+
+
+def test_as_a_guest_the_stream_sends_nothing_but_replies():
+    stream_into(chunks := [], only_when_asked=True).ask("view", 1, steps(*range(50)), chunks_seen=0)
+    ((sent, more),) = chunks  # a timer would have needed an event loop
+    assert sent == list(range(len(sent))) and len(sent) <= 10 and not more
 
 
 @pytest.mark.parametrize(

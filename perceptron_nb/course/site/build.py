@@ -18,12 +18,12 @@ from nbconvert.filters import Highlight2HTML
 from pygments.formatters import HtmlFormatter
 
 from perceptron_nb.base.messages import InputError, say, speaking
-from perceptron_nb.course import notebook
+from perceptron_nb.course import colab, notebook
+from perceptron_nb.course.built import BuiltFolder
 from perceptron_nb.course.contents import IN_CHECKOUT, Course
 from perceptron_nb.course.links import Repository
 from perceptron_nb.course.notebook import Notebook, title_of
 from perceptron_nb.course.site import recorder
-from perceptron_nb.course.site.folder import SiteFolder
 from perceptron_nb.course.site.prose import prose
 from perceptron_nb.course.sync import OTHER
 from perceptron_nb.stage import player
@@ -44,13 +44,15 @@ def build(course: Course, folder: Path, repository: Repository | None) -> Iterat
     titles = {name: title_of(book, name) for name, book in books.items()}
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
-        site = SiteFolder(folder)
+        site = BuiltFolder(folder)
         site.refuse_edits(copies)
         recorded = pool.map(_recorded, books.values(), (course.folder / name for name in books))
         for name, book in zip(books, recorded, strict=True):
             with speaking(name.parts[0]):
                 page = _page(book, course, name, titles, repository)
             site.write(name.with_suffix(".html").as_posix(), page.encode())
+            for file, script in _other_choices(book).items():
+                site.write(f"assets/recordings/{file}", script.encode())
             site.write(name.as_posix(), copies[name.as_posix()])
             site.write(f"{name.as_posix()}.js", _as_script(copies[name.as_posix()]))
             yield folder / name.with_suffix(".html")
@@ -78,6 +80,12 @@ def _recorded(book: Notebook, path: Path) -> Notebook:
     return book
 
 
+def _other_choices(book: Notebook) -> dict[str, str]:
+    outputs = (output for cell in book.cells for output in cell.get("outputs", ()))
+    stages = (output.data[recorder.MIME] for output in outputs if recorder.MIME in output.get("data", {}))
+    return {file: script for stage in stages for file, script in stage["files"].items()}
+
+
 def _page(
     book: Notebook, course: Course, name: Path, titles: dict[Path, str], repository: Repository | None
 ) -> str:
@@ -101,6 +109,7 @@ def _page(
         "is_glossary": name == glossary,
         "practice": any('class_code="practice"' in cell.source for cell in book.cells),
         "download": quote(name.name),
+        "colab": repository and repository.colab((colab.FOLDER / name).as_posix()),
         "binder": repository and repository.binder((IN_CHECKOUT / name).as_posix()),
         "recording": recorder.MIME,
         "blank": notebook.BLANK,

@@ -6,13 +6,12 @@ from typing import Any
 from IPython.display import display
 
 from perceptron_nb.base.messages import speaking
-from perceptron_nb.stage import player
-from perceptron_nb.stage.picture import Picture
+from perceptron_nb.course.site.choices import MOST_STEPS, with_every_choice
+from perceptron_nb.stage.controlled import Controlled
 from perceptron_nb.stage.stepper import Stepper
 from perceptron_nb.stage.widget import Stage
 
 MIME = "application/vnd.perceptron-nb.recording+json"
-MOST_STEPS = 400
 PAGE_BYTES = 1_200_000  # for all of a page's recordings, so that with its text and fonts it is under 2 MB
 
 
@@ -23,11 +22,10 @@ def install(shell: Any, stages: int) -> None:
 
 
 def _record(most_bytes: int, stage: Stage) -> None:
-    with speaking(stage.film.language):
-        if isinstance(stage, Stepper):
-            shown: str = player.recording(stage.film, stage.slider.value, MOST_STEPS, most_bytes)
-            note = stage.note.value
-        else:  # a quiz's later steps would give its answers away
-            display(Picture(stage.film, stage.slider.value))
-            shown, note = "", ""
-        display({MIME: {"html": shown, "needs": stage.needs_python(), "note": note}}, raw=True)
+    with speaking(stage.language):
+        if isinstance(stage, Controlled):
+            shown = with_every_choice(stage, most_bytes)
+        else:
+            html = stage.recording(stage.slider.value, MOST_STEPS, most_bytes)
+            shown = {"html": html, "needs": stage.needs_python(), "files": {}}
+        display({MIME: {**shown, "note": stage.note.value if isinstance(stage, Stepper) else ""}}, raw=True)

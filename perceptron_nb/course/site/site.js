@@ -2,7 +2,7 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const headerHeight = () => document.querySelector("header").offsetHeight;
 
-// ---- The language switch keeps the place: the cell, how far into it, each stepper's step, and the open folds.
+// ---- The language switch keeps the place: the cell, how far into it, each stepper's choice and step, and the open folds.
 
 const partsOf = (cell) => all("h1, h2, h3, p, li, tr", cell).filter((part) => !part.closest(".pn-box"));
 const twin = document.querySelector(".twin");
@@ -16,18 +16,30 @@ twin?.addEventListener("click", () => {
     part: [part, parts.length, Math.round(parts[part]?.getBoundingClientRect().top ?? 0)],
     into: box ? ((headerHeight() - box.top) / box.height).toFixed(4) : 0,
     steps: all(".pn-player").map((player) => player.querySelector(".pn-stage")?.dataset.step ?? ""),
+    choices: all(".pn-player").map((player) => player.querySelector(".pn-stage")?.dataset.choice.replaceAll(",", ".") ?? ""),
     open: all("main details").flatMap((fold, i) => (fold.open ? [i] : [])),
   });
 });
 
+async function restore(stage, choice, step) {
+  if (!step || stage.setup.quiz) return;
+  const name = stage.setup.files?.[choice?.replaceAll(".", ",")];
+  if (name) {
+    const scene = { ...(await loadRecording(name)), choice: choice.replaceAll(".", ",") };
+    stage.shelf.reels.set(scene.choice, new Reel(scene));
+    choice.split(".").forEach((position, i) => stage.knobs.models[i].set(+position));
+  }
+  stage.goTo(+step);
+}
+
 // The players grow after the browser has scrolled, so go to the place once they have.
-Promise.all([Promise.all(players), document.fonts.ready]).then(([sliders]) => {
+Promise.all([Promise.all(players), document.fonts.ready]).then(async ([stages]) => {
   if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
   const place = new URLSearchParams(location.search);
   const listed = (name) => place.get(name)?.split(",") ?? [];
   const folds = all("main details");
   for (const i of listed("open")) if (folds[i]) folds[i].open = true;
-  listed("steps").forEach((step, i) => step && sliders[i]?.set("value", Math.min(step, sliders[i].get("max"))));
+  await Promise.allSettled(stages.map((stage, i) => restore(stage, listed("choices")[i], listed("steps")[i])));
   if (location.hash) return document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
   const target = document.getElementById(place.get("cell"));
   if (!target) return;

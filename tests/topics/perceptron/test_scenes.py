@@ -108,7 +108,7 @@ ODD = {
 def test_odd_data_draws(data, bias):
     pn.use_language("th")
     film = Film(PerceptronScene(pn.perceptron(*data, bias=bias, max_epochs=2)))
-    pictures = [*film.still_layers()]
+    pictures = [*film.still_layers]
     for k in range(film.scene.last + 1):
         frame = film.frame(k)
         assert frame["under"][0] and frame["over"][0]
@@ -119,7 +119,7 @@ def test_odd_data_draws(data, bias):
 
 def test_duplicate_points_are_named_together():
     assert "1,3" in texts(
-        Film(PerceptronScene(pn.perceptron([[1, 2], [2, 0], [1, 2]], [1, 1, -1]))).still_layers()[0]
+        Film(PerceptronScene(pn.perceptron([[1, 2], [2, 0], [1, 2]], [1, 1, -1]))).still_layers[0]
     )
 
 
@@ -156,7 +156,7 @@ def test_the_caption_says_when_rounding_or_the_cap_decided():
 def test_users_text_stays_text():
     table = pd.DataFrame([[1, 2], [2, -1]], columns=["ราคา $ ต่อ $", "<b>#000000 url(#a)"])
     film = Film(PerceptronScene(pn.perceptron(table, ["$x^$", "<i>&"])))
-    shown = texts(film.still_layers()[0])
+    shown = texts(film.still_layers[0])
     assert {"x₁: ราคา $ ต่อ $", "x₂: <b>#000000 url(#a)", "−1 = $x^$", "+1 = <i>&"} <= set(shown)
 
 
@@ -198,7 +198,7 @@ def test_a_students_matplotlib_settings_neither_leak_in_nor_change():
 
 def test_many_points_become_one_image():
     X = np.random.default_rng(0).normal(size=(10_000, 2))
-    still = Film(PerceptronScene(pn.perceptron(X, X[:, 0] > 0, max_epochs=1))).still_layers()[0]
+    still = Film(PerceptronScene(pn.perceptron(X, X[:, 0] > 0, max_epochs=1))).still_layers[0]
     assert "<image" in still
     assert still.count("<use") < 100
 

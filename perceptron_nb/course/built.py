@@ -1,4 +1,7 @@
-"""A site's folder. It remembers what was built there, so that building again replaces nothing else."""
+"""The folder of a site, or of the copies for Colab.
+
+It remembers what was built there, so that building again replaces nothing else.
+"""
 
 import hashlib
 from pathlib import Path
@@ -10,7 +13,7 @@ from perceptron_nb.base.notation import listed
 MARK = ".perceptron-nb-site"  # a line for each file: its name, then a tab and its digest
 
 
-class SiteFolder:
+class BuiltFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._mark = path, path / MARK
         if path.exists() and not self._mark.exists() and (path.is_file() or any(path.iterdir())):
@@ -23,7 +26,7 @@ class SiteFolder:
                 self._digests[name] = _digest((path / name).read_bytes())
 
     def refuse_edits(self, copies: dict[str, bytes]) -> None:
-        """Stop if a person has changed a file of the site, or added one where a copy is to go.
+        """Stop if a person has changed a file that was built, or added one where a copy is to go.
 
         A file that is already the same as the copy that will replace it has nothing to lose.
         """
