@@ -13,7 +13,7 @@ os.environ.update(TQDM_DISABLE="1", HF_HUB_DISABLE_PROGRESS_BARS="1")
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 # These come in this order, after all the quick tests. The browser's longest files go first, so that the cores
 # finish together.
-BROWSER = ("stepper", "playground", "site", "work", "desk", "guesses", "lessons")
+BROWSER = ("stepper", "playground", "site", "parameters", "work", "desk", "guesses", "lessons")
 SLOWER = ("tests/homework", "notebooks", *(f"tests/browser/test_{name}.py" for name in BROWSER))
 
 

@@ -29,7 +29,9 @@ class WordSimilarity:
             network, pieces = (hf_hub_download(MODEL, name) for name in ("onnx/model.onnx", "tokenizer.json"))
         except OSError:
             raise InputError("trees.no_model", model=MODEL) from None
-        self._network, self._pieces = InferenceSession(network), Tokenizer.from_file(pieces).compile()
+        self._network, self._pieces = InferenceSession(network), Tokenizer.from_file(pieces)
+        if hasattr(self._pieces, "compile"):  # from release 1.0; Colab has an earlier one
+            self._pieces = self._pieces.compile()
         words = sorted({word for tree in trees for word, _ in WORD.findall(tree)}, key=lambda w: (len(w), w))
         if len(words) < 2:
             raise InputError("trees.no_words")

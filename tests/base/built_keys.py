@@ -17,7 +17,8 @@ SHOWN = [
 FILLINGS = {
     "board.{}": [*playground.ORDERS, "plus", "minus", "place", "flip", "delete"],
     "board.preset_{}": ["prompt", *playground.PRESETS],
-    "control.{}": "exchange share noise order seed margin tilt n text kernel eps lam mu first second rule "
+    "control.{}": "exchange share noise order seed margin tilt test_size text kernel eps lam mu first "
+    "second rule "
     "reference image hidden "
     "x1 x2 table",
     "crf.{}": EPOCHS,

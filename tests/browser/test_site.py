@@ -75,6 +75,9 @@ def test_a_page(site, page, name):
 
     links = page.eval_on_selector_all("a[href]", "links => links.map(link => link.href)")
     assert (
+        f"https://colab.research.google.com/github/teacher/fork/blob/term2/colab/{name.as_posix()}" in links
+    )
+    assert (
         f"https://mybinder.org/v2/gh/teacher/fork/term2?urlpath=lab/tree/notebooks/{name.as_posix()}" in links
     )
     for link in (link for link in links if link.startswith("file:")):
@@ -87,13 +90,21 @@ def test_a_page(site, page, name):
 
     stages = sum("pn-standby" in str(cell.get("outputs")) for cell in nbformat.read(LESSONS / name, 4).cells)
     assert page.locator(".cell:has(.pn-stage, .needs a[href*=mybinder])").count() == stages
-    for box in page.locator(".pn-player:has(input:visible)").all():
-        box.get_by_role("slider").press("Home")
-        expect(stage := box.locator(".pn-stage")).to_have_attribute("data-step", "0")
-        first = stage.inner_html()
-        box.get_by_role("slider").press("End")
-        expect(stage).to_have_attribute("data-step", box.locator("output").text_content().replace(",", ""))
-        assert stage.inner_html() != first
+    assert (
+        page.get_by_text(re.compile("Changing these needs|only some values|ค่าต่อไปนี้ต้องใช้|เพียงบางค่า")).count()
+        == 0
+    )
+    for box in page.locator(".pn-player").all():
+        stage = box.locator(".pn-stage")
+        for control in box.locator(".pn-knob :is(input, select):enabled, .pn-steps input:visible").all():
+            pictures = set()
+            for key in ("Home", "End"):
+                control.press(key)
+                expect(stage).to_have_attribute("aria-busy", "false")
+                pictures.add(stage.inner_html())
+            assert len(pictures) == 2, control.get_attribute("aria-label")
+        if box.locator(".pn-steps:visible").count():
+            assert stage.get_attribute("data-step") == stage.get_attribute("data-last")
 
     page.set_viewport_size(PHONE)
     page.wait_for_function("document.documentElement.scrollWidth <= 360")
@@ -171,6 +182,58 @@ def test_on_a_phone_in_the_dark(site, page):
     player.locator(".pn-panel").last.evaluate("panel => panel.scrollIntoView({block: 'end'})")
     expect(player.get_by_role("button", name="ถัดไป", exact=True)).to_be_in_viewport(ratio=1)
     assert not re.search(r"\(−?\d, −?\d\)", "".join(page.locator("main table").all_inner_texts()))  # no break
+
+
+def test_the_quiz_says_what_the_notebooks_quiz_says(site, page):
+    visit(page, site / "en/01-perceptron.html")
+    quiz = pn.be_the_perceptron([[3, -3], [-1, -1], [-2, -3], [-1, 3]], [1, -1, -1, 1])
+    box, rng = page.locator(".pn-player:has(.pn-beside)"), np.random.default_rng(0)
+    while quiz.slider.value < quiz.slider.max:
+        button = quiz.buttons[rng.choice([*quiz.scene.choices(quiz.slider.value), "keep"])]
+        button.click()
+        box.get_by_role("button", name=button.description).dispatch_event("click")
+        shown = [text.inner_html() for text in box.locator(".pn-text").all()]
+        assert shown == [quiz.question.value, quiz.feedback.value]
+    assert "of 16 at the first try" in shown[1] and 0 < len(quiz.slips) < 16
+    expect(box.locator(".pn-stage")).to_have_attribute("data-step", "16")
+    box.get_by_role("button", name="Start again").click()
+    expect(box.locator(".pn-stage")).to_have_attribute("data-step", "0")
+
+
+OWN = """import ipywidgets as w, perceptron_nb as pn
+class Says(pn.Scene):
+    def __init__(self, n, *more): self.last, self.values = n, (n, *more)
+    def still(self, ax): ax.axis((0, 1, 0, 1))
+    def caption(self, k): return repr(self.values)
+display(pn.stepper(lambda n, b, t, f: Says(n, b, t, f), start=-1,
+    n=w.IntSlider(2, min=1, max=3), b=w.Checkbox(), t=pn.text_box("x", "</script>"), f=w.FloatText(0.5)))
+import perceptron_nb.course.site.choices as limits; limits.MOST_CHOICES = 3
+pn.stepper(lambda n: Says(0, n), n=range(1001))"""
+
+
+def test_a_teachers_own_controls_work_and_are_loaded_on_demand(page, tmp_path):
+    for language in ("th", "en"):
+        (tmp_path / "mine" / language).mkdir(parents=True)
+        book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(OWN)])
+        nbformat.write(book, tmp_path / "mine" / language / "one.ipynb")
+    assert main(["site", str(tmp_path / "site"), "--lessons", str(tmp_path / "mine")]) == 0
+    visit(page, tmp_path / "site/en/one.html")
+    assert not any("recordings" in url for url in page.loaded)
+    first, second = page.locator(".pn-player").all()
+    first.get_by_label("n", exact=True).press("End")
+    first.get_by_label("b", exact=True).check()
+    first.get_by_label("t", exact=True).select_option(index=1)
+    expect(first.locator(".pn-caption")).to_have_text("(3, True, '</script>', 0.5)")
+    expect(first.locator(".pn-stage")).to_have_attribute("data-step", "3")
+    second.get_by_label("n", exact=True).press("ArrowRight")
+    expect(second.locator(".pn-caption")).to_have_text("(0, 500)")
+    for line in ("needs Python: f (0.5)", "Typing your own text needs Python", "only some values of n"):
+        expect(page.locator("main")).to_contain_text(line)
+    first.get_by_role("button", name="Back", exact=True).click()
+    page.locator(".twin").click()
+    page.wait_for_url("**/th/one.html*")
+    expect(first.locator(".pn-caption")).to_have_text("(3, True, '</script>', 0.5)")
+    expect(first.locator(".pn-stage")).to_have_attribute("data-step", "2")
 
 
 def test_a_saved_stepper_plays_alone(page, tmp_path):

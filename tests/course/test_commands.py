@@ -57,7 +57,8 @@ def test_the_server_is_private_even_if_the_users_settings_are_not(tmp_path):
     )
     with Lab(tmp_path) as lab:
         assert lab.api("contents/th/00-start.ipynb")["type"] == "notebook"
-        sockets = psutil.Process(lab.info["pid"]).net_connections()
+        server = psutil.Process(lab.info["pid"])
+        sockets = server.net_connections() if psutil.version_info >= (6,) else server.connections()
         assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} == {"127.0.0.1"}
         assert lab.info["hostname"] == "127.0.0.1"
         lab.token = ""

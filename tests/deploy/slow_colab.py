@@ -1,9 +1,10 @@
-"""The steppers on Colab's versions: in a stand-in for its page, and in the classic Notebook.
+"""On Colab's versions: installing, and the steppers in a stand-in for its page and in the classic Notebook.
 
 .ci/full makes that environment, and names this file. It needs npm. No real Colab is reached.
 """
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import ipywidgets
 import pytest
 from playwright.sync_api import expect
 
+from perceptron_nb.cli import main
 from tests.deploy.conftest import call
 from tests.lab import Lab, chromium, wait_until
 
@@ -78,6 +80,30 @@ def colab(server, browser):
     page.close()
     for kernel in server.api("kernels"):
         server.api(f"kernels/{kernel['id']}", "DELETE")
+
+
+@pytest.mark.parametrize(
+    "name", ["colab/th/01-perceptron", "colab/en/projects/questions", "week/student/hw1-th"]
+)
+def test_a_notebook_installs_what_it_needs_and_replaces_nothing(name, clone, tmp_path, monkeypatch):
+    monkeypatch.chdir(clone)
+    call("git", "remote", "add", "origin", "https://github.com/teacher/fork")
+    assert main(["colab"]) == main(["assign", "hw1", "week"]) == 0
+    # Git reads the teacher's repository from the disk.
+    settings = {"COUNT": "1", "KEY_0": f"url.{clone}.insteadOf", "VALUE_0": "https://github.com/teacher/fork"}
+    for setting, value in settings.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{setting}", value)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    (content := tmp_path / "content").mkdir()
+    monkeypatch.chdir(content)
+    shutil.copy(clone / f"{name}.ipynb", "opened.ipynb")
+    call("uv", "venv", "--seed", "--python", sys.executable, machine := tmp_path / "machine")
+    call("uv", "pip", "install", "--python", machine, "-r", Path(__file__).with_name("colab.txt"))
+    before = set(call(machine / "bin/pip", "freeze").splitlines())
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    call(machine / "bin/jupyter-execute", "--inplace", "opened.ipynb")
+    after = set(call(machine / "bin/pip", "freeze").splitlines())
+    assert before < after and any(line.startswith("perceptron-nb") for line in after)
 
 
 def live(outputs):

@@ -2,6 +2,7 @@
 
 import re
 
+import matplotlib as mpl
 import numpy as np
 import pytest
 from markupsafe import Markup
@@ -43,7 +44,8 @@ def words_in(svg):
     return Markup("".join(re.findall(r"<!-- (.*?) -->", svg.read_text("utf-8")))).unescape().replace(" ", "")
 
 
-@pytest.mark.parametrize("language", ["th", "en"])
+# On matplotlib 3.10, Thai is drawn as bare outlines, which test_shaping.py looks at.
+@pytest.mark.parametrize("language", ["th", "en"] if mpl.__version_info__ >= (3, 11) else ["en"])
 def test_a_picture_has_the_arithmetic_the_step_the_controls_and_the_side_panels(language, tmp_path):
     pn.use_language(language)
     widget = pn.stepper(lambda C, name: pn.smo(pn.moons(20), C=C), C=[1, 37], name="$a$ <b>")
