@@ -174,7 +174,7 @@ class Controlled(Stepper):
         """For a text box that has prepared texts."""
         if not isinstance(box, TextBox) or len(box.prepared) == 1:
             return []
-        options = [(say("stage.prepared"), None), *((brief(text, 40), text) for text in box.prepared)]
+        options = [(say("stage.prepared"), ""), *((brief(text, 40), text) for text in box.prepared)]
         menu = ipywidgets.Dropdown(options=options, _dom_classes=["pn-wide", "pn-prepared"])
         menu.tooltip = say("stage.prepared")
         menu.observe(self.guarded(partial(_fill, box)), "value")
@@ -182,7 +182,7 @@ class Controlled(Stepper):
 
 
 def _fill(box: TextBox, change: Any) -> None:
-    if change.new is not None:
+    if change.owner.index:
         change.owner.index = 0  # so that the same one can be chosen again
         box.value = change.new
 

@@ -81,6 +81,7 @@ def test_a_teachers_own_controls_a_typed_text_and_a_choice_that_fails(show, page
     box.get_by_label("c", exact=True).select_option("1")
     box.get_by_label("or choose a text").select_option("y")
     expect(caption).to_have_text("(0.3, True, 1.0, 'y')")
+    expect(box.get_by_label("or choose a text")).to_have_value("or choose a text…")
     box.get_by_label("b", exact=True).uncheck()
     expect(caption).to_have_text("(0.3, False, 1.0, 'y')")
     run_last(page, "mine.controls['c'].options = [4, 5]; mine.controls['c'].value = 4")
