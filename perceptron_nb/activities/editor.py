@@ -81,6 +81,9 @@ class Editor(Stepper):
         if work["opening"] == self._opening:
             self._undo()
 
+    def needs_python(self) -> str:
+        return say("site.points")
+
     def extras(self, film: Film) -> dict[str, Any]:
         rules = {"snap": SNAP, "reach": REACH, "tools": self._tools, "cell": self._cell}
         return {"editing": {**film.plot_area(), **rules, "points": self.state.points}}

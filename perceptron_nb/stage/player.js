@@ -134,6 +134,7 @@ function channelToFiles(files, deliver) {
 async function startPlayer(box) {
   const setup = JSON.parse(box.dataset.setup);
   const scene = await unpack(box.dataset.scene);
+  box.classList.toggle("pn-wrong", Boolean(setup.wrong));
   const [bar, el] = ["pn-bar", ""].map((name) => add(box, "div", name));
   const note = add(box, "p", "pn-note");
   const [settings, row] = ["pn-controls", "pn-controls pn-steps"].map((name) => add(bar, "div", name));

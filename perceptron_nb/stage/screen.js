@@ -61,7 +61,7 @@ class Screen {
       for (const { element } of this.panels) element.remove();
       this.panels = scene.panels.map(({ width, height, aside }) => {
         const element = add(aside ? this.side : this.main, "div", "pn-panel");
-        element.style.cssText = `width: ${width}px; aspect-ratio: ${width} / ${height}`;
+        element.style.cssText = `--pn-width: ${width}px; width: ${width}px; aspect-ratio: ${width} / ${height}`;
         // Hidden from screen readers, as the caption says the same in words.
         element.innerHTML = `<svg aria-hidden="true" viewBox="0 0 ${width * 0.75} ${height * 0.75}"></svg>`.repeat(3);
         const [under, still, over] = element.children;

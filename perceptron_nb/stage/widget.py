@@ -215,11 +215,12 @@ class Stage(ipywidgets.VBox):
 
     def recording(self, k: int, most_steps: int, most_bytes: int) -> Markup:
         """The stage for a page with no kernel, open at step k."""
-        return player.box(self.film, player.record(self.film, k, most_steps, most_bytes))
+        packed = player.record(self.film, k, most_steps, most_bytes)
+        return player.box(self.film, packed, wrong="pn-wrong" in self._dom_classes)
 
     def needs_python(self) -> str:
         """A sentence about the controls that a page with no kernel lacks, if there are any."""
-        return say("site.interactive")
+        return ""
 
     def close(self) -> None:
         if self.comm is not None:

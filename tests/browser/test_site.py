@@ -89,7 +89,7 @@ def test_a_page(site, page, name):
             assert (LESSONS / target).with_suffix(".ipynb").exists()
 
     stages = sum("pn-standby" in str(cell.get("outputs")) for cell in nbformat.read(LESSONS / name, 4).cells)
-    assert page.locator(".cell:has(.pn-stage, .needs a[href*=mybinder])").count() == stages
+    assert page.locator(".cell:has(.pn-stage, .needs a[href*=mybinder])").count() >= stages
     assert (
         page.get_by_text(re.compile("Changing these needs|only some values|ค่าต่อไปนี้ต้องใช้|เพียงบางค่า")).count()
         == 0
@@ -182,6 +182,22 @@ def test_on_a_phone_in_the_dark(site, page):
     player.locator(".pn-panel").last.evaluate("panel => panel.scrollIntoView({block: 'end'})")
     expect(player.get_by_role("button", name="ถัดไป", exact=True)).to_be_in_viewport(ratio=1)
     assert not re.search(r"\(−?\d, −?\d\)", "".join(page.locator("main table").all_inner_texts()))  # no break
+
+
+def test_a_fold_shows_what_its_answer_does_and_homework_has_numbers(site, page):
+    visit(page, site / "en/01-perceptron.html")
+    exercise = page.locator(".cell", has_text="pn.watch(from_memory").first
+    expect(exercise).to_contain_text("Writing this needs Python")
+    assert exercise.locator(".pn-stage, .printed").count() == 0
+    fold = exercise.locator("xpath=following-sibling::*[1]").locator("details").first
+    expect(fold.locator(".pn-stage")).to_be_hidden()
+    fold.locator("summary").click()
+    expect(fold.locator(".pn-note").first).to_contain_text("✓")
+    fold.get_by_role("slider").press("Home")
+    expect(fold.locator(".pn-stage")).to_have_attribute("data-step", "0")
+    visit(page, site / "en/homework/hw1.html")
+    assert "Put your ID in STUDENT_ID" not in page.locator("main").inner_text()
+    assert re.search(r"\(−?\d, −?\d\)", page.locator(".cell", has_text='hw.show("trace")').inner_text())
 
 
 def test_the_quiz_says_what_the_notebooks_quiz_says(site, page):

@@ -1,8 +1,7 @@
 """The code that a lesson prints in its text, run as a student would run it.
 
-A `python` block in a fold answers the code cell above. It stands for the whole cell if it ends in an
-expression, and otherwise for the definitions of the same names. A `text` block after any `python` block is
-its output.
+A `python` block in a fold answers the code cell above, as on the site. A `text` block after any `python`
+block is its output.
 """
 
 import ast
@@ -14,6 +13,7 @@ import nbformat
 import pytest
 
 import perceptron_nb as pn
+from perceptron_nb.course.site.answers import answered
 from tests.conftest import FULL
 from tests.lessons import FOLDER
 from tests.watcher.judging import judged
@@ -56,23 +56,6 @@ def output_of(statements, names):
     return shown.getvalue()
 
 
-def defined(statement):
-    return (
-        ast.unparse(statement.targets)
-        if isinstance(statement, ast.Assign)
-        else getattr(statement, "name", None)
-    )
-
-
-def answered(cell, answer):
-    if isinstance(answer[-1], ast.Expr):
-        return answer
-    new = {defined(statement): statement for statement in answer}
-    statements = [new.pop(defined(statement), statement) for statement in cell]
-    assert not new, f"the cell does not define {list(new)}"
-    return statements
-
-
 def read(language, lesson):
     return nbformat.read(FOLDER / language / f"{lesson}.ipynb", 4).cells
 
@@ -91,12 +74,12 @@ def languages_of(lesson):
     ("lesson", "language"), [(lesson, language) for lesson in LESSONS for language in languages_of(lesson)]
 )
 def test_each_answer_passes_its_check_and_prints_what_the_text_says(lesson, language, outcomes):
-    names, latest, unanswered, answers = {}, [], False, 0
+    names, latest, unanswered, answers = {}, "", False, 0
     for cell in read(language, lesson):
         if cell.cell_type == "code":
-            assert not unanswered, f"no fold answers {ast.unparse(latest)}"
+            assert not unanswered, f"no fold answers {latest}"
             outcomes.clear()
-            output_of(latest := ast.parse(cell.source).body, names)
+            output_of(ast.parse(latest := cell.source).body, names)
             unanswered = not all(outcomes)
             continue
         for block in BLOCKS.finditer(cell.source):
@@ -104,7 +87,7 @@ def test_each_answer_passes_its_check_and_prints_what_the_text_says(lesson, lang
             if before.count("<details>") > before.count("</details>"):
                 assert unanswered, f"the check passes even without {block[1]}"
                 outcomes.clear()
-                shown = output_of(answered(latest, statements), names)
+                shown = output_of(ast.parse(answered(latest, block[1])).body, names)
                 assert outcomes and all(outcomes), (block[1], shown)
                 unanswered, answers = False, answers + 1
             else:

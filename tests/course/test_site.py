@@ -36,6 +36,20 @@ def test_a_site_overwrites_only_itself(tmp_path, capsys, monkeypatch):
     )
 
 
+@pytest.mark.parametrize(("answer", "shown"), [("x = 21", True), ("x = undefined", False), ("y = 21", False)])
+def test_a_teachers_folded_answer_is_run_if_it_can_be(answer, shown, tmp_path):
+    fold = f"<details><summary>Answer</summary>\n\n```python\n{answer}\n```\n\n</details>\n\nAfter"
+    cells = [nbformat.v4.new_code_cell("x = ...\nprint(x, x)"), nbformat.v4.new_markdown_cell(fold)]
+    (tmp_path / "mine/en").mkdir(parents=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine/en/one.ipynb")
+    assert main(["site", str(tmp_path / "site"), "--lessons", str(tmp_path / "mine")]) == 0
+    page = (tmp_path / "site/en/one.html").read_text("utf-8")
+    assert (bool(re.search("<details>.*21 21.*</details>.*After", page, re.S)), "Ellipsis" in page) == (
+        shown,
+        not shown,
+    )
+
+
 def test_a_bad_formula_is_named(tmp_path, capsys):
     assert main(["site", str(tmp_path / "site"), *lessons(tmp_path / "mine", one=r"$\left( x^$")]) == 1
     assert r"one.ipynb: this formula could not be set: \left( x^" in capsys.readouterr().err

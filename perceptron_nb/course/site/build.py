@@ -1,8 +1,10 @@
 """Building the site: run each lesson with its stages recorded, and lay it out with nbconvert."""
 
+import copy
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -23,7 +25,7 @@ from perceptron_nb.course.built import BuiltFolder
 from perceptron_nb.course.contents import IN_CHECKOUT, Course
 from perceptron_nb.course.links import Repository
 from perceptron_nb.course.notebook import Notebook, title_of
-from perceptron_nb.course.site import recorder
+from perceptron_nb.course.site import answers, recorder
 from perceptron_nb.course.site.prose import prose
 from perceptron_nb.course.sync import OTHER
 from perceptron_nb.stage import player
@@ -32,6 +34,9 @@ from perceptron_nb.stage.style import FONT
 HERE = Path(__file__).parent
 STORED = ("homework", "projects")  # shown with their stored outputs, so that building downloads no corpus
 RECORD = "import perceptron_nb.course.site.recorder as _r; _r.install(get_ipython(), {})"
+STAGE = re.compile(r"pn\.(stepper|watch)\(")
+WIDE_TEXT = '<pre class="wide" tabindex="0">'
+SAMPLE_ID = "6600000001"
 MATHS = [*range(0x20, 0x400), *range(0x2000, 0x2400), *range(0x27E6, 0x2800), *range(0x1D400, 0x1D800)]
 
 
@@ -69,19 +74,46 @@ def build(course: Course, folder: Path, repository: Repository | None) -> Iterat
 
 
 def _recorded(book: Notebook, path: Path) -> Notebook:
+    if _is_practice(book):
+        return _with_numbers(book, path)
+    if path.parent.name in STORED or not any(cell.cell_type == "code" for cell in book.cells):
+        return book
+    answers.add_answers(solved := copy.deepcopy(book))
+    try:
+        _record(solved, path)
+    except InputError:
+        if len(solved.cells) == len(book.cells):
+            raise
+        _record(solved := book, path)  # a teacher's fold may hold code that was never meant to run
+    answers.fold_answers(solved)
+    return solved
+
+
+def _record(book: Notebook, path: Path) -> None:
     code = [cell for cell in book.cells if cell.cell_type == "code"]
-    if code and path.parent.name not in STORED:
-        stages = sum(
-            "pn-standby" in str(cell.get("outputs")) or "pn.stepper(" in cell.source for cell in code
-        )
-        book.cells.insert(0, nbformat.v4.new_code_cell(RECORD.format(stages)))
+    stages = sum("pn-standby" in str(cell.outputs) or bool(STAGE.search(cell.source)) for cell in code)
+    book.cells.insert(0, nbformat.v4.new_code_cell(RECORD.format(stages)))
+    try:
         notebook.execute(book, path)
+    finally:
         del book.cells[0]
+
+
+def _is_practice(book: Notebook) -> bool:
+    return any('class_code="practice"' in cell.source for cell in book.cells)
+
+
+def _with_numbers(book: Notebook, path: Path) -> Notebook:
+    """A made-up student's, so that a hand trace can be done on paper. There is no answer to check."""
+    for cell in (cell for cell in book.cells if cell.cell_type == "code"):
+        cell.source, cell.outputs = cell.source.replace('STUDENT_ID = ""', f'STUDENT_ID = "{SAMPLE_ID}"'), []
+        cell.metadata.tags = [answers.BLANK] if "hw.check(" in cell.source else []
+    notebook.execute(book, path)
     return book
 
 
 def _other_choices(book: Notebook) -> dict[str, str]:
-    outputs = (output for cell in book.cells for output in cell.get("outputs", ()))
+    outputs = (each for cell in book.cells for each in cell.get("outputs") or cell.metadata.get("shows", ()))
     stages = (output.data[recorder.MIME] for output in outputs if recorder.MIME in output.get("data", {}))
     return {file: script for stage in stages for file, script in stage["files"].items()}
 
@@ -107,7 +139,10 @@ def _page(
         "twin": twin in titles and address(twin),
         "glossary": glossary in titles and address(glossary),
         "is_glossary": name == glossary,
-        "practice": any('class_code="practice"' in cell.source for cell in book.cells),
+        "practice": _is_practice(book),
+        "stored": name.parent.name in STORED,
+        "to_write": answers.BLANK,
+        "answer_place": answers.PLACE,
         "download": quote(name.name),
         "colab": repository and repository.colab((colab.FOLDER / name).as_posix()),
         "binder": repository and repository.binder((IN_CHECKOUT / name).as_posix()),
@@ -116,8 +151,9 @@ def _page(
     }
     filters = {
         "say": say,
+        "is_table": lambda text: bool(re.search(r"\S  +\S", text)),
         "prose": partial(prose, notebook=course.folder / name),
-        "python": Highlight2HTML("python"),
+        "python": lambda code: Highlight2HTML("python")(code).replace("<pre>", WIDE_TEXT, 1),
     }
     exporter = TemplateExporter(
         template_name="base", template_file="page.html.j2", extra_template_paths=[str(HERE)], filters=filters

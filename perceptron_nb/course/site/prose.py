@@ -63,4 +63,5 @@ class _Renderer(IPythonRenderer):
 
 def prose(cell: Cell, notebook: Path) -> Markup:
     text = MarkdownWithMath(_Renderer(cell, notebook)).render(cell.source)
+    text = text.replace("<pre>", '<pre class="wide" tabindex="0">')
     return Markup(text.replace("<table>", '<table class="wide" tabindex="0">'))

@@ -81,11 +81,13 @@ function markEdges(element) {
   const hidden = element.scrollWidth - element.clientWidth;
   element.classList.toggle("more-right", hidden - element.scrollLeft > 4);
   element.classList.toggle("more-left", element.scrollLeft > 4);
+  if (hidden > 4) element.tabIndex = 0;
 }
 
 const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => markEdges(target)));
 for (const element of all(".wide")) sizes.observe(element);
-addEventListener("scroll", ({ target }) => target.matches?.(".wide") && markEdges(target), true);
+Promise.all(players).then(() => all(".pn-main").forEach((element) => sizes.observe(element)));
+addEventListener("scroll", ({ target }) => target.matches?.(".wide, .pn-main") && markEdges(target), true);
 
 /** A formula in a sentence cannot break, so one that is longer than a line scrolls too. */
 function freeLongFormulas() {

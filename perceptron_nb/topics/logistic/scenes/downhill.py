@@ -195,6 +195,9 @@ class Downhill(Scene):
     def caption(self, k: int) -> str:
         show = vector if self.flat else lambda values: number(values[0])
         w, slope = show(self.path[k]), self.slopes[k]
+        slope = np.where(
+            np.abs(slope) < 1e-12 * np.abs(self.slopes[0]).max(), 0, slope
+        )  # only rounding is left
         lines = [html("logistic.here", k=k, w=w, loss=number(self.losses[k]), gradient=show(slope))]
         if k < self.last:
             times = vector(slope) if self.flat else factor(slope[0])
