@@ -7,11 +7,14 @@ from markupsafe import Markup
 
 from perceptron_nb.activities.quiz_scene import PREDICTIONS, UPDATES, QuizScene
 from perceptron_nb.base.arguments import Features, Label, LabelList
+from perceptron_nb.base.checks import check_count
+from perceptron_nb.base.examples import as_examples
 from perceptron_nb.base.messages import html, say, speaking
 from perceptron_nb.stage import player
 from perceptron_nb.stage.rerun import resume_work
 from perceptron_nb.stage.widget import Stage, row
-from perceptron_nb.topics.perceptron.run import perceptron
+from perceptron_nb.topics.perceptron.run import run_on
+from perceptron_nb.topics.perceptron.variant import as_variant
 
 ROWS = PREDICTIONS, UPDATES, ("restart",)
 
@@ -57,9 +60,6 @@ class Quiz(Stage):
         frames = [self.film.frame(k) for k in range(last + 1)]
         return player.box(self.film, player.pack(self.film, frames, 0), quiz=quiz)
 
-    def needs_python(self) -> str:
-        return ""
-
     def _questions(self) -> list[str]:
         return [self.scene.question(k) for k in range(min(self.scene.last, 100))]
 
@@ -95,6 +95,8 @@ def be_the_perceptron(
     1
     >>> quiz.close()
     """
-    quiz = Quiz(QuizScene(perceptron(X, y, max_epochs=max_epochs, positive=positive)))
+    examples = as_examples(X, y, positive)
+    run = run_on(examples, as_variant(examples, None, 1, False), check_count("max_epochs", max_epochs))
+    quiz = Quiz(QuizScene(run))
     resume_work(quiz)
     return quiz

@@ -68,11 +68,14 @@ class Upload(Stepper):
         self.pickers["header"].index = self.pickers["decimal"].index = 0
         self.features = Ticks(description=say("upload.features"))
         self.standardise = ipywidgets.Checkbox(description=say("upload.standardise"), indent=False)
-        self._settings = {**self.pickers, "features": self.features, "standardise": self.standardise}
+        self.drop = ipywidgets.ToggleButton(description=say("upload.drop"))
+        self.drop.layout.display = "none"  # until a file has gaps
+        switches = {"drop": self.drop, "standardise": self.standardise}
+        self._settings = {**self.pickers, "features": self.features, **switches}
         for name, control in self._settings.items():
             control.observe(self.guarded(lambda _change, name=name: self._update(name)), "value")
         self.note.value = html("upload.sample")
-        choices = row(self.opener(say("upload.choose")), *self.pickers.values(), self.standardise)
+        choices = row(self.opener(say("upload.choose")), *self.pickers.values(), *switches.values())
         self.arrange(above=[choices, self.features, self.problem, self.note, self.transport])
 
     @property
@@ -86,6 +89,9 @@ class Upload(Stepper):
         self._name, self._content = name, content
         self._update("file")
 
+    def needs_python(self) -> str:
+        return say("site.file")
+
     def work(self) -> Any:
         settings = {name: control.value for name, control in self._settings.items()}
         return self._name, self._content, settings
@@ -95,7 +101,7 @@ class Upload(Stepper):
         if name:
             self.guarded(self.load)(name, content)
         # In the order in which each one's choices depend on the others.
-        for setting in ("sheet", "header", "label", "features", "decimal", "positive", "standardise"):
+        for setting in ("sheet", "header", "label", "features", "decimal", "drop", "positive", "standardise"):
             with suppress(traitlets.TraitError):  # a picker with nothing to choose from
                 self._settings[setting].value = settings[setting]
 
@@ -128,6 +134,7 @@ class Upload(Stepper):
                 picker.layout.display = "none"
             pick["header"].index = pick["decimal"].index = 0
             self.features.options = []
+            self.drop.value, self.drop.layout.display = False, "none"
         if not self._sheets:
             sheets = grids(self._content)
             self._fill("sheet", sheets_with_tables(sheets))
@@ -142,7 +149,8 @@ class Upload(Stepper):
             raise InputError("upload.pick_label")
         if changed in ("file", "sheet", "header", "label"):
             self._fill_features(layout)
-        table = make_table(layout, pick["label"].value, self.features.value, pick["decimal"].value)
+        missing = "drop" if self.drop.value else "refuse"
+        table = make_table(layout, pick["label"].value, self.features.value, pick["decimal"].value, missing)
         return self._two_classes(table)
 
     def _fill_features(self, layout: Layout) -> None:
@@ -176,6 +184,8 @@ class Upload(Stepper):
     def _offer(self, name: str) -> None:
         if name in ("header", "decimal"):
             self.pickers[name].layout.display = None
+        elif name in ("gap", "no_value"):
+            self.drop.layout.display = None
 
     def _report(self, shown: DataSet) -> None:
         table = self.table

@@ -1,7 +1,7 @@
 """The kinds of argument that public functions take, as an editor shows them."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from numpy.typing import ArrayLike
 
@@ -19,6 +19,19 @@ class HasExamples(Protocol):
 
 class SparseMatrix(Protocol):
     def tocsr(self) -> Any: ...
+
+
+@runtime_checkable
+class DataFrame(Protocol):
+    """pandas' table, known without importing pandas."""
+
+    def itertuples(self, index: bool) -> Any: ...
+
+
+class Model(Protocol):
+    """A trained run, or a fitted scikit-learn estimator."""
+
+    def predict(self, X: Any) -> Any: ...
 
 
 Features: TypeAlias = ArrayLike | Iterable[Iterable[float]] | SparseMatrix | HasExamples

@@ -9,6 +9,7 @@ from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.notation import listed
 
 Names = tuple[str, ...] | None
+IS = " = "  # in the name of a 0/1 column that stands for one value of a text, such as "island = Dream"
 
 
 def column_names(table: object) -> Names:
@@ -23,6 +24,10 @@ def in_order(X: Any, given: Names, wanted: Names) -> Any:
     """X, whose columns have the `given` names, in the `wanted` order. With no names, it stays as it is."""
     if not given or not wanted or given == wanted:
         return X
+    texts = {name.partition(IS)[0] for name in given if IS in name}
+    unseen = tuple(name for name in wanted if name not in given and name.partition(IS)[0] in texts)
+    if unseen and isinstance(X, np.ndarray) and X.ndim == 2:  # values that these rows happen not to have
+        X, given = np.pad(X, [(0, 0), (0, len(unseen))]), given + unseen
     if set(given) != set(wanted):
         raise InputError("input.columns", missing=_only_in(wanted, given), extra=_only_in(given, wanted))
     place = {name: column for column, name in enumerate(given)}

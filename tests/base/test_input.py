@@ -111,7 +111,8 @@ BAD = {
     "one-hot": ((X, [[0, 1], [1, 0], [0, 1]]), "flat list"),
     "no label": ((X, [1, NAN, 1]), "no label for row 2"),
     "blank label": ((X, ["a", "b", " "]), "no label for row 3"),
-    "three classes": ((X, ["a", "b", "a "]), "3: 'a', 'b', 'a '.*one against the rest"),
+    "a stray space": ((X, ["a", "b", "a "]), "only in their spaces.*'a', 'a ', 'b'"),
+    "measurements": ((X, [0.5, 1.5, 2.5]), "measurements, not classes"),
     "epochs": ((X, y, False, 0), "max_epochs"),
     "epochs as bias": ((X, y, 50), "bias must be True or False"),
 }

@@ -54,7 +54,6 @@ def test_every_sample_gives_the_one_table(path):
     [
         ("missing_value", ["'ความหวาน'", " 5"]),
         ("text_in_number", ["'น้ำหนัก'", " 10", "'ไม่ได้ชั่ง'"]),
-        ("three_classes", ["'ส้ม'", "'มะนาว'", "'ส้มโอ'"]),
     ],
 )
 def test_the_bad_samples(name, words, language):
@@ -109,7 +108,7 @@ def test_ordinary_variations(content, read):
         (PLAIN.replace("1.5,20", "?,?"), "Line 2, column 'u': '\\?'"),
         (BODY.replace("1.5", "one"), "Line 1, column 'column 1': 'one'"),
         (PLAIN.replace("41,b", '41,"b'), "Line 3 has a quotation mark"),
-        (PLAIN.replace("41,b", "41,N/A"), "Line 3, column 'kind': 'N/A' marks a missing label"),
+        (PLAIN.replace("41,b", "41,N/A"), "Line 3, column 'kind': 'N/A' marks a missing value"),
         ('u,v,kind\n1,2,"a\nb"\n\n3,x,c\n4,5,c', "Line 5, column 'v'"),
         ("u v kind\n1 2 a\n3 b\n4 5 a\n6 7 b", "Line 3 has 2 values"),
         ("u;kind\n1,234;a\n5;b", "Line 2, column 'u': '1,234' could be a decimal"),

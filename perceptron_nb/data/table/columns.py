@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_nb.base.labels import plain_spelling
+from perceptron_nb.base.columns import IS
+from perceptron_nb.base.labels import plain_spelling, sorted_labels
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.data.dataset import DataSet, scale_warning
-from perceptron_nb.data.table.layout import LABEL_NAME, NO_VALUE, Column, Layout
+from perceptron_nb.data.table.gaps import gap_marks, rows_with_gaps, without_rows
+from perceptron_nb.data.table.layout import LABEL_NAME, Column, Layout
 from perceptron_nb.data.table.numerals import CURRENCY, marks_used, readings, without_unit
 from perceptron_nb.data.text import clean
 
+MOST_VALUES = 100  # of a text column that is a feature
 ID_NAME = re.compile(
     r"(?i)#|index|row|unnamed: \d+|(.*[ _.])?(id|no\.?)|id[ _].*|(?-i:.*[a-z]I[Dd])"
     r"|sample|(student|sample).* number|date|timestamp|phone|tel\.?|ที่|ประทับเวลา|(คน|ผล|ลูก|ตัว|ตัวอย่าง|แถว)ที่"
@@ -32,6 +35,7 @@ class Table(DataSet):
     label_name: str = ""
     notes: tuple[str, ...] = ()
     has_header: bool = True
+    dropped: tuple[int, ...] = ()  # the lines that had gaps
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -134,7 +138,13 @@ def _look_like_ids(numbers: list[int]) -> bool:
     return 2 * long > len(numbers) and distinct >= 0.8 * len(numbers)
 
 
-def make_table(layout: Layout, label: Any = None, features: Any = None, decimal: str | None = None) -> Table:
+def make_table(
+    layout: Layout,
+    label: Any = None,
+    features: Any = None,
+    decimal: str | None = None,
+    missing: str = "refuse",
+) -> Table:
     if isinstance(features, slice):
         features = range(len(layout.columns))[features]
     elif features is not None and np.ndim(features) == 0 and not isinstance(features, set):
@@ -163,17 +173,39 @@ def make_table(layout: Layout, label: Any = None, features: Any = None, decimal:
     left = [
         say(f"table.why_{why or 'unchosen'}", name=brief(n)) for n, why in reasons.items() if n not in names
     ]
+    gaps = rows_with_gaps(layout, chosen, target, missing)
+    dropped, rows = tuple(layout.lines[row] for row in gaps), len(layout.lines)
+    if gaps:
+        places = [layout.columns.index(column) for column in (*chosen, target)]
+        layout = without_rows(layout, gaps)
+        *chosen, target = (layout.columns[place] for place in places)
     notes = [
+        *([say("table.dropped", count=len(gaps), rows=rows, lines=listed(dropped, 50))] if gaps else []),
         *([] if layout.has_header else [say("table.no_header")]),
         *([say("table.left_out", columns=listed(left, 50))] if left else []),
         *([say("table.skipped", lines=listed(layout.skipped, 50))] if layout.skipped else []),
-        *respelling_note(target),
+        *(note for column in (*chosen, target) if not column.numeric for note in respelling_note(column)),
     ]
-    X, y = _features(layout, chosen, decimal), labels_of(layout, target)
-    return Table(X, y, names, None, target.name, tuple(notes), layout.has_header)
+    numbers = iter(_numbers(layout, [column for column in chosen if column.numeric], decimal).T)
+    found: dict[str, Any] = {}
+    for column in chosen:
+        found |= {column.name: next(numbers)} if column.numeric else _one_for_each_value(layout, column)
+    X, y = np.column_stack(list(found.values())), labels_of(layout, target)
+    return Table(X, y, tuple(found), None, target.name, tuple(notes), layout.has_header, dropped)
 
 
-def _features(layout: Layout, chosen: list[Column], decimal: str | None) -> NDArray[np.float64]:
+def _one_for_each_value(layout: Layout, column: Column) -> dict[str, NDArray[np.float64]]:
+    """A text column as columns of 0 and 1."""
+    if column.kinds > MOST_VALUES or len(column.cells) == column.kinds > 10:
+        raise InputError("table.many_values", column=column.name, count=column.kinds, most=MOST_VALUES)
+    _refuse_doubtful_spellings(layout, column)
+    values = np.array([column.spellings[cell] for cell in column.cells], dtype=object)
+    return {
+        f"{column.name}{IS}{value}": (values == value).astype(float) for value in sorted_labels(set(values))
+    }
+
+
+def _numbers(layout: Layout, chosen: list[Column], decimal: str | None) -> NDArray[np.float64]:
     bare = [without_unit(column.cells) for column in chosen]
 
     @cache
@@ -204,7 +236,7 @@ def _features(layout: Layout, chosen: list[Column], decimal: str | None) -> NDAr
             elif found and (mark := decimal or mark_for(c, cell)):
                 X[r, c] = found[mark]
             else:
-                problem = "decimal" if found else "text" if cell else "gap"
+                problem = "decimal" if found else "text"
                 place = {"line": layout.lines[r], "column": chosen[c].name}
                 raise InputError(f"table.{problem}", value=brief(chosen[c].cells[r], 60), **place)
     return X
@@ -219,11 +251,11 @@ def _refuse_mixed_currencies(layout: Layout, column: Column) -> None:
 
 def labels_of(layout: Layout, column: Column) -> NDArray[Any]:
     """Numbers if every label is one, so that 1 and 1.0 are one class; otherwise the cleaned text."""
-    distinct = dict.fromkeys(column.cells)
+    distinct, gaps = dict.fromkeys(column.cells), gap_marks(column, holds_classes=True)
     for label in distinct:
-        if not label or (NO_VALUE.fullmatch(label) and len(distinct) > 2):
+        if label in gaps:
             place = {"line": layout.lines[column.cells.index(label)], "column": column.name}
-            raise InputError("table.no_value" if label else "table.empty", value=label, **place)
+            raise InputError("table.no_label" if label else "table.empty", value=label, **place)
         if len(label) > 200:  # NumPy would make room for this length in every row
             raise InputError(
                 "table.which_label", names=listed_names([c for c in layout.columns if c is not column])

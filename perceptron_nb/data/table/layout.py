@@ -105,6 +105,25 @@ def find_layout(grid: Grid, header: bool | None = None) -> Layout:
     return Layout(columns, lines, sorted(skipped), bool(heading), grid.separator)
 
 
+def plain_layout(names: Sequence[str], rows: Sequence[Row]) -> Layout:
+    """For a table whose header is known, and that has nothing but examples below it."""
+    if not rows:
+        raise InputError("table.no_data")
+    columns, seen = [], Counter[str]()
+    for c, name in enumerate(names):
+        seen[name] += 1
+        unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        columns.append(Column(unique, [_cell(row.cells, c) for row in rows]))
+    return Layout(columns, [row.line for row in rows], [], True, "")
+
+
+def has_only_words(grid: Grid) -> bool:
+    """Whether it is an even table with no column of numbers, which would tell its header from the rest."""
+    if len({len(row.cells) for row in grid.rows}) != 1 or len(grid.rows) < 2:
+        return False
+    return not any(column.numeric for column in plain_layout(grid.rows[0].cells, grid.rows[1:SAMPLE]).columns)
+
+
 def _svmlight_layout(grid: Grid) -> Layout:
     """The format leaves nothing to guess: `files` has put the names first, and the labels last."""
     heading, *body = grid.rows

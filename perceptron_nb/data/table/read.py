@@ -1,30 +1,36 @@
-"""From a path to a table."""
+"""From a path, or a DataFrame, to a table."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from perceptron_nb.base.arguments import DataFrame
 from perceptron_nb.base.checks import check_choice
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import listed
+from perceptron_nb.base.points import is_missing
 from perceptron_nb.data.table.columns import Table, make_table
-from perceptron_nb.data.table.files import Grid, file_content, grids
-from perceptron_nb.data.table.layout import find_layout
+from perceptron_nb.data.table.files import MOST_CELLS, Grid, Row, file_content, grids, too_big
+from perceptron_nb.data.table.gaps import MISSING
+from perceptron_nb.data.table.layout import Layout, find_layout, has_only_words, plain_layout
+from perceptron_nb.data.text import clean
 
 
 def read_table(
-    path: str | Path,
+    path: str | Path | DataFrame,
     label: str | int | None = None,
     features: Iterable[str | int] | None = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    missing: str = "refuse",
 ) -> Table:
-    """The examples in a CSV, text, svmlight or .xlsx file of up to 10 MB and a million cells.
+    """The examples in a DataFrame, or a CSV, text, svmlight or .xlsx file, of up to a million cells.
 
-    `label` and `features` are column names, or positions from 0. The other three are needed only
+    `label` and `features` are column names, or positions from 0. A text column among the `features` becomes
+    a 0/1 column for each value. `missing="drop"` leaves out the rows with gaps. The others are needed only
     when a message asks for them. Show the result to see which columns were used.
 
     >>> import tempfile
@@ -38,7 +44,21 @@ def read_table(
     """
     if decimal is not None:
         check_choice("decimal", decimal, (".", ","))
-    return read_bytes(file_content(path), label, features, sheet, header, decimal)
+    check_choice("missing", missing, MISSING)
+    if isinstance(path, DataFrame):
+        return make_table(_frame_layout(path), label, features, decimal, missing)
+    return read_bytes(file_content(path), label, features, sheet, header, decimal, missing)
+
+
+def _frame_layout(frame: Any) -> Layout:
+    """A row's line is its number in the index, as a notebook shows it, or else its position from 0."""
+    if frame.size > MOST_CELLS:
+        raise too_big()
+    lines = frame.index.tolist() if frame.index.dtype.kind in "iu" else range(len(frame))
+    cells = (
+        [("" if is_missing(cell) else clean(str(cell))) for cell in row] for row in frame.itertuples(False)
+    )
+    return plain_layout([clean(str(name)) for name in frame.columns], list(map(Row, lines, cells)))
 
 
 def read_bytes(
@@ -48,13 +68,19 @@ def read_bytes(
     sheet: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    missing: str = "refuse",
 ) -> Table:
     sheets = grids(content)
     usable = sheets_with_tables(sheets)
     if sheet not in sheets and (sheet is not None or len(usable) > 1):
         raise InputError("table.sheets", names=listed(map(repr, usable)))
     name = sheet or usable[0]
-    table = make_table(find_layout(sheets[name], header), label, features, decimal)
+    grid = sheets[name]
+    if features is not None and header is not False and has_only_words(grid):
+        layout = plain_layout(grid.rows[0].cells, grid.rows[1:])
+    else:
+        layout = find_layout(grid, header)
+    table = make_table(layout, label, features, decimal, missing)
     return replace(table, notes=(say("table.sheet", name=name), *table.notes)) if len(sheets) > 1 else table
 
 

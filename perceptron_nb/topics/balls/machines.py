@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from perceptron_nb.base.arguments import Items, Label, LabelList
 from perceptron_nb.base.checks import check_between
 from perceptron_nb.base.examples import Examples
+from perceptron_nb.base.many_classes import train_on
 from perceptron_nb.topics.balls.run import BallRun, BallStep, Search, search
 from perceptron_nb.topics.balls.spaces import FeatureSpace
-from perceptron_nb.topics.kernels.dual import DualRun, kernel_examples
+from perceptron_nb.topics.kernels.dual import DualRun, ManyDuals, kernel_examples
 from perceptron_nb.topics.kernels.kernel_functions import Kernel, KernelLike, as_kernel, rbf_for
 
 if TYPE_CHECKING:
@@ -52,9 +53,13 @@ def _train(
     examples = kernel_examples(X, y, positive, kernel)
     if given is None:
         kernel = rbf_for(examples.X)
-    space = FeatureSpace(examples, kernel, C)
-    common_length = float(space.lengths.max() ** 0.5)
-    return BallMachine(examples, kernel, C, search(space, eps, common_length if fixed else None))
+
+    def train(two: Examples) -> BallMachine:
+        space = FeatureSpace(two, kernel, C)
+        common_length = float(space.lengths.max() ** 0.5)
+        return BallMachine(two, kernel, C, search(space, eps, common_length if fixed else None))
+
+    return train_on(examples, train, in_pairs=True, many=ManyDuals)
 
 
 def core_svm(

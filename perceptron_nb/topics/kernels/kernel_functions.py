@@ -45,10 +45,13 @@ class Kernel:
         return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
 
     def scores(self, A: Any, B: Any, alpha: Floats, y: Ints) -> Floats:
-        """The rule's score for each of A, from the examples B, in bounded memory."""
-        used = np.flatnonzero(alpha)
+        """The rule's score for each of A, from the examples B, in bounded memory.
+
+        `alpha` and `y` may have a column for each of several models.
+        """
+        used = np.flatnonzero(alpha.reshape(len(alpha), -1).any(axis=1))
         if len(used) == 0:
-            return np.zeros(A.shape[0])
+            return np.zeros((A.shape[0], *alpha.shape[1:]))
         rows = self.against(B[used])
         size = max(1, BLOCK // len(used))
         blocks = (rows(A[i : i + size]) for i in range(0, A.shape[0], size))

@@ -8,10 +8,11 @@ import numpy as np
 from perceptron_nb.base.arguments import Items, Label, LabelList
 from perceptron_nb.base.checks import check_count, check_switches
 from perceptron_nb.base.examples import Examples
+from perceptron_nb.base.many_classes import train_on
 from perceptron_nb.base.mistakes import MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.topics.kernels import rule
-from perceptron_nb.topics.kernels.dual import DualRun, kernel_examples
+from perceptron_nb.topics.kernels.dual import DualRun, ManyDuals, kernel_examples
 from perceptron_nb.topics.kernels.kernel_functions import Kernel, KernelLike, as_kernel
 
 if TYPE_CHECKING:
@@ -39,12 +40,15 @@ def kernel_perceptron(
     check_switches(bias=bias, update_on_tie=update_on_tie)
     kernel = as_kernel(kernel)
     max_epochs = check_count("max_epochs", max_epochs)
-    examples = kernel_examples(X, y, positive, kernel, both=False)
-    K = kernel.cached_rows(examples.X)
-    signs: Any = examples.signs.tolist()  # Python reads a list faster than an array
-    epochs = rule.train(np.zeros(len(signs)), K, signs, max_epochs, bool(bias), bool(update_on_tie))
-    mistake_steps = log_mistakes(epochs, len(signs), max_epochs)
-    return KernelRun(examples, kernel, mistake_steps, bool(bias), max_epochs, bool(update_on_tie))
+
+    def train(examples: Examples) -> KernelRun:
+        K = kernel.cached_rows(examples.X)
+        signs: Any = examples.signs.tolist()  # Python reads a list faster than an array
+        epochs = rule.train(np.zeros(len(signs)), K, signs, max_epochs, bool(bias), bool(update_on_tie))
+        mistake_steps = log_mistakes(epochs, len(signs), max_epochs)
+        return KernelRun(examples, kernel, mistake_steps, bool(bias), max_epochs, bool(update_on_tie))
+
+    return train_on(kernel_examples(X, y, positive, kernel, both=False), train, many=ManyDuals)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

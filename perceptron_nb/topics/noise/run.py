@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from perceptron_nb.base.arguments import Features, Label, LabelList
+from perceptron_nb.base.many_classes import of_each
 from perceptron_nb.base.messages import say
 from perceptron_nb.base.mistakes import MistakeLog
 from perceptron_nb.base.points import Floats, Ints, Points, lifted
@@ -36,9 +37,8 @@ def pocket(
     >>> pocket([[1], [2], [3]], [1, 1, -1]).predict([[1], [2], [3]]).tolist()
     [1, 1, 1]
     """
-    return PocketRun(
-        perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
-    )
+    run = perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
+    return of_each(run, PocketRun)
 
 
 def averaged(
@@ -57,9 +57,8 @@ def averaged(
     >>> averaged([[4, 0], [2, 2]], [1, -1], max_epochs=1).w.tolist()
     [3.0, -1.0]
     """
-    return AveragedRun(
-        perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
-    )
+    run = perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
+    return of_each(run, AveragedRun)
 
 
 def voted(
@@ -78,9 +77,8 @@ def voted(
     >>> voted([[4, 0], [2, 2]], [1, -1]).votes.tolist()
     [0, 1, 3]
     """
-    return VotedRun(
-        perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
-    )
+    run = perceptron(X, y, bias, max_epochs, update_on_tie, rate=rate, start=start, positive=positive)
+    return of_each(run, VotedRun)
 
 
 def kept_outcome(name: str, log: MistakeLog, wrong: int) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from perceptron_nb.base.arguments import Features, Items, Label, LabelList
 from perceptron_nb.base.checks import check_count, check_switches
 from perceptron_nb.base.compiled import compiled_in
-from perceptron_nb.base.examples import Examples, as_examples
+from perceptron_nb.base.examples import Examples
+from perceptron_nb.base.many_classes import any_classes, train_on
 from perceptron_nb.base.mistakes import MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.notation import number, vector
 from perceptron_nb.base.points import Floats, Ints, Points, dense, lifted
@@ -42,7 +43,8 @@ def perceptron(
     It starts from w = 0 and predicts +1 only if w·x > 0. On a mistake it adds x if the label
     is +1 and subtracts x if it is −1. `update_on_tie` also updates when w·x = 0 and the label
     is −1, as scikit-learn does. Of the two labels, the greater in sort order is +1, unless
-    `positive` names the other. A data set can stand for both X and y.
+    `positive` names the other. A data set can stand for both X and y. With three or more classes, each
+    is trained against the rest.
 
     For a textbook's version, `rate` multiplies each update, and `start` is the first w, or the pair (w, b).
 
@@ -56,8 +58,11 @@ def perceptron(
     """
     check_switches(bias=bias, update_on_tie=update_on_tie)
     max_epochs = check_count("max_epochs", max_epochs)
-    examples = as_examples(X, y, positive, bias)
-    return run_on(examples, as_variant(examples, start, rate, update_on_tie), max_epochs)
+
+    def train(examples: Examples) -> PerceptronRun:
+        return run_on(examples, as_variant(examples, start, rate, update_on_tie), max_epochs)
+
+    return train_on(any_classes(X, y, positive, bias), train)
 
 
 def run_on(examples: Examples, variant: Variant, max_epochs: int) -> "PerceptronRun":

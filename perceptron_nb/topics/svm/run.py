@@ -2,6 +2,7 @@
 
 from array import array
 from dataclasses import dataclass, replace
+from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,11 +12,12 @@ from perceptron_nb.base.arguments import Items, Label, LabelList
 from perceptron_nb.base.checks import check_between, check_count
 from perceptron_nb.base.compiled import compiled_in
 from perceptron_nb.base.examples import Examples
+from perceptron_nb.base.many_classes import train_on
 from perceptron_nb.base.messages import say
 from perceptron_nb.base.notation import number
 from perceptron_nb.base.points import Bools, Floats, Ints
 from perceptron_nb.base.progress import progress
-from perceptron_nb.topics.kernels.dual import DualRun, kernel_examples
+from perceptron_nb.topics.kernels.dual import DualRun, ManyDuals, kernel_examples
 from perceptron_nb.topics.kernels.kernel_functions import Kernel, KernelLike, Linear, as_kernel
 from perceptron_nb.topics.svm import conditions, rule
 from perceptron_nb.topics.svm.rule import promise
@@ -39,6 +41,8 @@ def smo(
 ) -> "SMORun":
     """Train a support vector machine (linear by default), until the KKT conditions hold within `tol`.
 
+    With three or more classes, it trains one for each pair, and they vote.
+
     >>> run = smo([[2, 2], [0, 0], [4, 3]], [1, -1, 1])
     >>> run.alpha.tolist(), run.w.tolist(), run.b, run.dual
     ([0.25, 0.25, 0.0], [0.5, 0.5], -1.0, 0.25)
@@ -47,7 +51,11 @@ def smo(
     tol = check_between("tol", tol, 1e-12, 1)
     max_steps = check_count("max_steps", max_steps)
     kernel = as_kernel(kernel)
-    examples = kernel_examples(X, y, positive, kernel)
+    train = partial(_solved, kernel=kernel, C=C, tol=tol, max_steps=max_steps)
+    return train_on(kernel_examples(X, y, positive, kernel), train, in_pairs=True, many=ManyDuals)
+
+
+def _solved(examples: Examples, kernel: Kernel, C: float, tol: float, max_steps: int) -> "SMORun":
     K = kernel.cached_rows(examples.X)
     errors = -examples.signs.astype(float)
     solver: ModuleType = rule
