@@ -83,6 +83,7 @@ from .topics.kernels.scenes.feature_map import FeatureMap as FeatureMap
 from .topics.kernels.scenes.widths import Widths as Widths
 from .topics.logistic.run import logistic as logistic
 from .topics.logistic.scenes.downhill import Downhill as Downhill
+from .topics.multiclass.estimator import Classifier as Classifier
 from .topics.multiclass.estimator import PerceptronClassifier as PerceptronClassifier
 from .topics.multiclass.run import multiclass as multiclass
 from .topics.multiclass.scenes.confusion import Confusion as Confusion

@@ -1,5 +1,6 @@
-"""Compiling a rule with numba. Importing and compiling take seconds, so small inputs do without."""
+"""Compiling a rule with numba. That takes a second, so work starts plainly, and switches once it pays."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from inspect import isfunction
@@ -9,6 +10,28 @@ from typing import Any, TypeVar, cast
 from perceptron_nb.base.edits import edited
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+FIRST_SECONDS, LATER_SECONDS = 0.5, 0.1  # what compiling is taken to cost: the first time, it imports numba
+SMALL_JOBS = 0.2  # work from earlier calls counts for this much, as there may be no more of it
+
+_loaded: set[Callable[..., Any]] = set()
+_earlier: defaultdict[Callable[..., Any], float] = defaultdict(float)
+
+
+class Effort:
+    """One call's count of its plain work. The seconds are estimates, so every machine decides alike."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._seconds = SMALL_JOBS * _earlier[function]
+
+    def pays(self, seconds: float) -> bool:
+        """Whether to compile for the next piece of work, which would plainly take this long."""
+        if self._function not in _loaded:
+            self._seconds += seconds
+            _earlier[self._function] += seconds
+            if self._seconds > (LATER_SECONDS if _loaded else FIRST_SECONDS):
+                _loaded.add(self._function)
+        return self._function in _loaded
 
 
 def compiled(function: Function, worthwhile: bool = True, makes_arrays: bool = False) -> Function:

@@ -9,22 +9,20 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 from perceptron_nb.base.points import Floats, Points, is_sparse
 
-ANY_ORDER = {"reassoc", "contract"}  # lets a sum use the processor's vector instructions
 # Naming the target puts these meanings ahead of numba's own, which are for arrays.
-meaning_of = partial(
-    overload, target="cpu", strict=False, jit_options={"forceinline": True, "fastmath": ANY_ORDER}
-)
+meaning_of = partial(overload, target="cpu", strict=False, jit_options={"forceinline": True})
 Meaning = Callable[[Any, Any], Any] | None
 
 
 class Dense(NamedTuple):
-    """A whole table, which stands for its row `i` times `factor`."""
+    """A whole table, which stands for its row `i` times `factor`. `near` is as in rows.py."""
 
     values: Floats
+    near: float
     i: int
     factor: float
 
@@ -39,13 +37,13 @@ class Sparse(NamedTuple):
     factor: float
 
 
-def compiled_rows(X: Points) -> Dense | Sparse:
+def compiled_rows(X: Points, near: float) -> Dense | Sparse:
     if is_sparse(X):
         # Unsigned positions spare compiled code the test for negative ones.
         return Sparse(X.indptr.astype(np.uint64), X.indices.view(f"u{X.indices.itemsize}"), X.data, 0, 1.0)
     view = np.ascontiguousarray(X).view()
     view.flags.writeable = False  # numba would compile once more for a writeable array
-    return Dense(view, 0, 1.0)
+    return Dense(view, float(near), 0, 1.0)
 
 
 def _choose(x: Any, dense: Meaning, sparse: Meaning) -> Meaning:
@@ -57,7 +55,7 @@ def _choose(x: Any, dense: Meaning, sparse: Meaning) -> Meaning:
 def _row(X: Any, i: Any) -> Meaning:
     return _choose(
         X,
-        lambda X, i: Dense(X.values, i, 1.0),
+        lambda X, i: Dense(X.values, X.near, i, 1.0),
         lambda X, i: Sparse(X.starts, X.columns, X.values, i, 1.0),
     )
 
@@ -66,14 +64,27 @@ def _row(X: Any, i: Any) -> Meaning:
 def _times(factor: Any, x: Any) -> Meaning:
     return _choose(
         x,
-        lambda factor, x: Dense(x.values, x.i, factor * x.factor),
+        lambda factor, x: Dense(x.values, x.near, x.i, factor * x.factor),
         lambda factor, x: Sparse(x.starts, x.columns, x.values, x.i, factor * x.factor),
     )
+
+
+@register_jitable(forceinline=True, fastmath={"reassoc", "contract"})
+def _in_any_order(w: Floats, x: Dense) -> float:
+    """This lets the sum use the processor's vector instructions."""
+    total = 0.0
+    for j in range(len(w)):
+        total += w[j] * x.values[x.i, j]
+    return total
 
 
 @meaning_of(operator.matmul)
 def _dot(w: Any, x: Any) -> Meaning:
     def dense(w: Floats, x: Dense) -> float:
+        if x.near < np.inf:
+            total: float = _in_any_order(w, x)
+            if abs(total) > x.near:
+                return x.factor * total
         total = 0.0
         for j in range(len(w)):
             total += w[j] * x.values[x.i, j]

@@ -14,7 +14,7 @@ from perceptron_nb.base.columns import Names, column_names, in_order
 from perceptron_nb.base.labels import as_number, noted_positive, plain_spelling, sorted_labels
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief, listed
-from perceptron_nb.base.points import Points, as_points, is_missing, is_sparse
+from perceptron_nb.base.points import LARGEST, Points, as_points, is_missing, is_sparse, size_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +35,28 @@ class Labelled:
     def labels(self, places: NDArray[Any]) -> NDArray[Any]:
         """The caller's labels for places in `classes`, or for decisions that a row is +1."""
         alike = len(set(map(type, self.classes))) == 1
-        return np.take(np.array(self.classes, dtype=None if alike else object), places.astype(int))
+        return np.take(
+            np.array(self.classes, dtype=None if alike else object), places.astype(np.intp, copy=False)
+        )
 
     def checked(self, X: Any, borrow: bool = False) -> Points:
         """New rows for a model of these examples. Named columns are put in the order of training."""
         points = in_order(as_points(rows_of(X), borrow=borrow), column_names(X), self.column_names)
-        if points.shape[1] != self.X.shape[1]:
-            raise InputError("input.width", trained=self.X.shape[1], given=points.shape[1])
+        if points.shape[1] != (width := self.points.shape[1] - self.bias):
+            raise InputError("input.width", trained=width, given=points.shape[1])
         return points if is_sparse(points) else np.ascontiguousarray(points)
+
+    def to_score(self, X: Any) -> tuple[Points, float]:
+        """New rows, not copied, with their `size_of`. That one pass over them is also their check."""
+        points = in_order(as_points(rows_of(X), only_shape=True), column_names(X), self.column_names)
+        size = size_of(points)
+        if points.shape[1] != self.points.shape[1] - self.bias or not size <= LARGEST:
+            self.checked(X)  # which says what is wrong
+        return points, size
+
+    @cached_property
+    def size(self) -> float:
+        return size_of(self.points)
 
     def of_two(self) -> "Examples":
         """The same rows, once they are known to have two classes."""
@@ -54,17 +68,7 @@ class Labelled:
 
     def targets_of(self, y: Any) -> NDArray[np.int64]:
         """The places of new labels in `classes`."""
-        found, labels = as_labels(y)
-        return np.array(list(map(self._place, found)), dtype=np.int64)[labels]
-
-    def _place(self, label: Any) -> int:
-        """A test file may spell a class with other capitals than the training file did."""
-        if label in self.classes:
-            return self.classes.index(label)
-        spelt = [plain_spelling(known) if isinstance(known, str) else None for known in self.classes]
-        if isinstance(label, str) and len(label) > 1 and spelt.count(plain_spelling(label)) == 1:
-            return spelt.index(plain_spelling(label))
-        raise InputError("input.unknown_label", label=label, labels=listed(map(brief, self.classes)))
+        return places_in(self.classes, y)
 
 
 class Examples(Labelled):
@@ -114,6 +118,31 @@ class Examples(Labelled):
 
 
 Kind = TypeVar("Kind", bound=Labelled)
+
+
+def places_in(classes: tuple[Any, ...], y: Any) -> NDArray[np.int64]:
+    found, labels = as_labels(y)
+    return np.array([_place(classes, label) for label in found], dtype=np.int64)[labels]
+
+
+def _place(classes: tuple[Any, ...], label: Any) -> int:
+    """A test file may spell a class with other capitals than the training file did."""
+    if label in classes:
+        return classes.index(label)
+    spelt = [plain_spelling(known) if isinstance(known, str) else None for known in classes]
+    if isinstance(label, str) and len(label) > 1 and spelt.count(plain_spelling(label)) == 1:
+        return spelt.index(plain_spelling(label))
+    raise InputError("input.unknown_label", label=label, labels=listed(map(brief, classes)))
+
+
+def for_estimator(model: Any, X: Any) -> Any:
+    """X as a scikit-learn estimator takes it. One that was fitted on named columns gets them, by name."""
+    names = getattr(model, "feature_names_in_", None)
+    if names is None or not (is_data_set(X) or isinstance(X, np.ndarray)):
+        return rows_of(X)
+    import pandas
+
+    return pandas.DataFrame(in_order(rows_of(X), column_names(X), tuple(names)), columns=names)
 
 
 def is_data_set(X: object) -> bool:

@@ -71,9 +71,9 @@ class ManyClasses(Classifier[Any]):
 
     def each_score(self, X: Items) -> Floats:
         """A column for each run."""
-        points = self.examples.checked(X, borrow=True)
+        points, size = self.examples.to_score(X)
         check_size(points.shape[0], len(self.runs))
-        return np.column_stack([run.decision_function(points) for run in self.runs])
+        return np.column_stack([run.scorer(points, size)(len(run) - 1) for run in self.runs])
 
     def scene(self) -> Any:
         raise InputError("run.step_one", count=len(self.classes), last=len(self) - 1)

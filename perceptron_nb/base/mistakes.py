@@ -9,23 +9,22 @@ import numpy as np
 
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.points import Bools, Ints
-from perceptron_nb.base.progress import progress
 
 MOST_MISTAKES = 100_000_000  # their log takes 800 MB
 BUDGET = 2**18  # floats held for checkpoints, and for one block of a replay
 
 
-def log_mistakes(epochs: Iterable[Bools], n: int, max_epochs: int) -> Ints:
-    """The visits, counted from 1, that were mistakes. Each epoch marks the rows that it got wrong."""
-    rows, counts = array("q"), array("q")
-    for wrong in progress(epochs, "run.training", max_epochs):
+def log_mistakes(epochs: Iterable[Bools], n: int) -> Ints:
+    """The visits, counted from 1, that were mistakes. Each item marks those of the next visits."""
+    steps, visits = array("q"), 0
+    for wrong in epochs:
         (mistakes,) = wrong.nonzero()
-        rows.frombytes(mistakes.tobytes())
-        counts.append(len(mistakes))
-        if len(rows) > MOST_MISTAKES:
-            raise InputError("input.too_many_mistakes", most=MOST_MISTAKES, epochs=len(counts))
-    first_visits = 1 + n * np.arange(len(counts))
-    return np.asarray(np.repeat(first_visits, counts) + np.asarray(rows))
+        mistakes += visits + 1
+        steps.frombytes(mistakes.data.cast("B"))
+        visits += len(wrong)
+        if len(steps) > MOST_MISTAKES:
+            raise InputError("input.too_many_mistakes", most=MOST_MISTAKES, epochs=visits // n)
+    return np.asarray(steps)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

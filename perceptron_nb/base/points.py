@@ -37,17 +37,19 @@ def is_missing(value: object) -> bool:
     return value is None or value is np.ma.masked or str(value) in ("nan", "<NA>", "NaT")
 
 
-def as_points(X: Any, lift: bool = False, borrow: bool = False) -> Points:
+def as_points(X: Any, lift: bool = False, borrow: bool = False, only_shape: bool = False) -> Points:
     """A float64 copy of X, so that integers cannot wrap round and the caller's data is never touched.
 
     `lift` puts a 1 before each row, with no second copy. With `borrow`, the result is only read and not kept,
-    so it may share X's memory.
+    so it may share X's memory. `only_shape` borrows too, and leaves the numbers for the caller to check.
     """
     names = column_names(X)
     if is_sparse(X):
         _check_shape(X.shape)
         check_size(1, max(X.shape))  # a model has a number for each column, or for each row
-        points = X.tocsr().astype(np.float64, copy=False)
+        points = _as_floats(X.tocsr())
+        if only_shape:
+            return points
         if not ((lift or borrow) and points.has_canonical_format):  # lifting makes a copy too
             points = points.copy()
             points.sum_duplicates()
@@ -62,6 +64,8 @@ def as_points(X: Any, lift: bool = False, borrow: bool = False) -> Points:
     if table.dtype.kind not in "biuf":
         for (row, column), value in np.ndenumerate(table):
             _check_cell(value, row, column, names)
+    if only_shape:
+        return table.astype(np.float64, copy=False)
     if borrow and not lift and table.dtype == np.float64 and table.flags.c_contiguous:
         points = table.view()
     else:
@@ -74,11 +78,24 @@ def as_points(X: Any, lift: bool = False, borrow: bool = False) -> Points:
     return points
 
 
-def _first_unusable(values: Floats) -> list[int]:
+def size_of(X: Points) -> float:
+    """No row is longer than this."""
+    values = X.data if is_sparse(X) else X.ravel("K")
     with np.errstate(all="ignore"):
-        if np.einsum("i,i", values, values) <= LARGEST**2:  # one quick pass clears almost every X
-            return []
+        return math.sqrt(values @ values)
+
+
+def _first_unusable(values: Floats) -> list[int]:
+    if size_of(values) <= LARGEST:  # one quick pass clears almost every X
+        return []
     return list(np.flatnonzero(~(np.abs(values) <= LARGEST))[:1])
+
+
+def _as_floats(X: Any) -> Any:
+    """SciPy's own `astype` would also sort and copy the positions."""
+    if X.dtype == np.float64:
+        return X
+    return type(X)((X.data.astype(np.float64), X.indices, X.indptr), X.shape)
 
 
 def _as_array(X: Any) -> NDArray[Any]:

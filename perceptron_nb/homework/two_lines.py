@@ -17,7 +17,7 @@ class TwoLines(Plot):
     def __init__(
         self, examples: Examples, expected: tuple[Floats, float], actual: tuple[Floats, float]
     ) -> None:
-        super().__init__(examples, actual)
+        super().__init__(examples, actual, model=None)
         self.expected, self.panels = expected, (Panel(340, 350),)
 
     def still(self, ax: Any) -> None:

@@ -3,9 +3,10 @@
 import copy
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
@@ -15,12 +16,14 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
-from perceptron_nb.base.messages import say, speaking
+from perceptron_nb.base.files import write_whole
+from perceptron_nb.base.messages import InputError, say, speaking
 from perceptron_nb.stage.film import PIXELS_PER_INCH, Film, as_given, step_drawn
 from perceptron_nb.stage.lettering import Lettering
 from perceptron_nb.stage.scene import Panel, Scene
 from perceptron_nb.stage.style import course_style
 
+STILL = (".png", ".svg", ".pdf")
 MOST_IN_GIF = 120
 GIF_SCALE = 1.5
 MARGIN, SIDE_WIDTH = 12, 460  # CSS pixels
@@ -127,6 +130,18 @@ def _flowed(panels: Sequence[Panel], left: float, top: float, width: float) -> l
         corners.append((left + used, top))
         used, tallest = used + panel.width, max(tallest, panel.height)
     return corners
+
+
+def save(path: str | Path, formats: Sequence[str], content_as: Callable[[str], bytes]) -> None:
+    """Write the kind of file that the path's ending names."""
+    kind = Path(path).suffix.lower()
+    if kind not in formats:
+        raise InputError("input.format", given=Path(path).name, formats=", ".join(formats))
+    content = content_as(kind)
+    try:
+        write_whole(Path(path).expanduser(), content)
+    except OSError as error:
+        raise InputError("stage.not_saved", path=path, reason=error.strerror) from None
 
 
 def picture(film: Film, k: int, kind: str, round_it: Surroundings) -> bytes:

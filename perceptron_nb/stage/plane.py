@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrow, PathPatch, Polygon, Rectangle
 from matplotlib.path import Path
 
-from perceptron_nb.base.examples import Examples
+from perceptron_nb.base.examples import Examples, Labelled
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief, signed
 from perceptron_nb.base.points import Floats, dense
@@ -30,7 +30,7 @@ YOURS: dict[str, Any] = {
 TINT = {+1: 0.2, -1: 0.07}  # unequal, so that the two sides differ in greyscale too
 
 
-def plane_points(examples: Examples) -> Floats:
+def plane_points(examples: Labelled) -> Floats:
     """The examples' two features, as a dense array."""
     X = examples.X
     if X.shape[1] != 2:

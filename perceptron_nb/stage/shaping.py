@@ -123,3 +123,9 @@ def thai_shaped() -> Iterator[None]:
         patch.object(Text, "get_path_effects", effects),
     ):
         yield
+
+
+def keep_shaped(ax: Any) -> None:
+    """For a caller's own axes, which are drawn later."""
+    if mpl.__version_info__ < (3, 11):
+        ax.draw = thai_shaped()(ax.draw)

@@ -31,9 +31,10 @@ FONT = fontpkg_sarabun.ROOT / "files" / "Sarabun-Regular.ttf"
 for _file in (FONT, FONT.with_name("Sarabun-Bold.ttf")):
     fontManager.addfont(_file)
 
+FAMILIES = ["Sarabun", "DejaVu Sans"]  # DejaVu has the Greek letters and the arrows
 _SETTINGS: dict[Any, Any] = {
     **{key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "inter"))},
-    "font.family": ["Sarabun", "DejaVu Sans"],  # DejaVu has the Greek letters and the arrows
+    "font.family": FAMILIES,
     "font.size": 12,
     "xtick.labelsize": 11,
     "ytick.labelsize": 11,

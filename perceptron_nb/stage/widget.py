@@ -12,7 +12,6 @@ import traitlets
 from IPython.display import display
 from markupsafe import Markup, escape
 
-from perceptron_nb.base.files import write_whole
 from perceptron_nb.base.messages import InputError, html, say, speaking
 from perceptron_nb.data.table import MOST_BYTES
 from perceptron_nb.stage import export, player, standby
@@ -27,7 +26,7 @@ from perceptron_nb.stage.stream import Stream, Wish
 from perceptron_nb.stage.style import FONT
 from perceptron_nb.stage.surroundings import surroundings
 
-FORMATS = (".png", ".svg", ".pdf", ".gif", ".html")
+FORMATS = (*export.STILL, ".gif", ".html")
 WORDS = (
     "play",
     "rewind",
@@ -185,14 +184,7 @@ class Stage(ipywidgets.VBox):
 
     def save(self, path: str | Path) -> None:
         """Save the current step as PNG, SVG or PDF; or the run, as a GIF or a self-contained HTML page."""
-        kind, k = Path(path).suffix.lower(), self.slider.value
-        if kind not in FORMATS:
-            raise InputError("input.format", given=Path(path).name, formats=", ".join(FORMATS))
-        content = self._as_file(kind, k, Path(path).stem)
-        try:
-            write_whole(Path(path).expanduser(), content)
-        except OSError as error:
-            raise InputError("stage.not_saved", path=path, reason=error.strerror) from None
+        export.save(path, FORMATS, lambda kind: self._as_file(kind, self.slider.value, Path(path).stem))
 
     def _as_file(self, kind: str, k: int, title: str) -> bytes:
         if kind == ".html":

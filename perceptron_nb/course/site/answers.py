@@ -40,7 +40,8 @@ def add_answers(book: Notebook) -> None:
         elif (
             exercise and (fold := _FOLD.search(cell.source)) and (code := answered(exercise.source, fold[1]))
         ):
-            cell.source = f"{cell.source[: fold.end()]}\n\n{PLACE}\n\n{cell.source[fold.end() :]}"
+            inside = re.sub(r"(?s)```\s*```text\n.*?```", "```", fold[0], count=1)  # it is shown afresh
+            cell.source = cell.source.replace(fold[0], f"{inside}\n\n{PLACE}\n\n", 1)
             cells.append(nbformat.v4.new_code_cell(code, metadata={"answer": True}))
             if _has_a_blank(exercise):
                 exercise.metadata.tags, exercise.outputs = [BLANK], []

@@ -151,7 +151,7 @@ def _page(
     }
     filters = {
         "say": say,
-        "is_table": lambda text: bool(re.search(r"\S  +\S", text)),
+        "keeps_lines": _keeps_lines,
         "prose": partial(prose, notebook=course.folder / name),
         "python": lambda code: Highlight2HTML("python")(code).replace("<pre>", WIDE_TEXT, 1),
     }
@@ -159,6 +159,12 @@ def _page(
         template_name="base", template_file="page.html.j2", extra_template_paths=[str(HERE)], filters=filters
     )
     return str(exporter.from_notebook_node(book, {"page": facts})[0])
+
+
+def _keeps_lines(printed: str) -> bool:
+    """Code and narrow tables scroll. Long rows wrap, or their figures would be out of sight."""
+    is_narrow = max(map(len, printed.splitlines()), default=0) <= 50
+    return "def " in printed or (is_narrow and "  " in printed)
 
 
 def _as_script(content: bytes) -> bytes:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_nb.base.arguments import Items, LabelList
-from perceptron_nb.base.examples import is_data_set
+from perceptron_nb.base.arguments import Items, LabelList, Model
+from perceptron_nb.base.examples import for_estimator, is_data_set, places_in
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import percent
 from perceptron_nb.base.points import Floats
@@ -59,18 +59,24 @@ class Evaluation:
         )
 
 
-def evaluate(run: Classifier[object], X: Items, y: LabelList | None = None) -> Evaluation:
+def evaluate(run: Model, X: Items, y: LabelList | None = None) -> Evaluation:
     """A run's `.accuracy` on X and y, or on a data set, with its `.interval` and `.confusion` matrix.
+
+    It takes a fitted scikit-learn estimator too.
 
     >>> import perceptron_nb as pn
     >>> evaluate(pn.perceptron(pn.mangoes()), pn.mangoes())
     Accuracy 100% (95% interval 67.6% to 100%): 8 right out of 8
     """
-    if not isinstance(run, Classifier):
+    if isinstance(run, Classifier):
+        classes, scores = run.classes, run.decision_function(X)
+    elif hasattr(run, "classes_"):
+        classes = tuple(run.classes_.tolist())
+        scores = np.eye(len(classes))[places_in(classes, run.predict(for_estimator(run, X)))]
+    else:
         raise InputError("input.not_a_model", given=type(run).__name__)
-    scores = run.decision_function(X)
-    targets = run.examples.targets_of(getattr(X, "y", None) if y is None and is_data_set(X) else y)
+    targets = places_in(classes, getattr(X, "y", None) if y is None and is_data_set(X) else y)
     if len(targets) != len(scores):
         raise InputError("input.lengths", rows=len(scores), labels=len(targets))
     both = scores if scores.ndim == 2 else np.column_stack([np.zeros(len(scores)), scores])
-    return Evaluation(run.examples.classes, targets, both)
+    return Evaluation(classes, targets, both)

@@ -11,6 +11,7 @@ from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.many_classes import train_on
 from perceptron_nb.base.mistakes import MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.points import Floats, Ints
+from perceptron_nb.base.progress import progress
 from perceptron_nb.topics.kernels import rule
 from perceptron_nb.topics.kernels.dual import DualRun, ManyDuals, kernel_examples
 from perceptron_nb.topics.kernels.kernel_functions import Kernel, KernelLike, as_kernel
@@ -45,7 +46,7 @@ def kernel_perceptron(
         K = kernel.cached_rows(examples.X)
         signs: Any = examples.signs.tolist()  # Python reads a list faster than an array
         epochs = rule.train(np.zeros(len(signs)), K, signs, max_epochs, bool(bias), bool(update_on_tie))
-        mistake_steps = log_mistakes(epochs, len(signs), max_epochs)
+        mistake_steps = log_mistakes(progress(epochs, "run.training", max_epochs), len(signs))
         return KernelRun(examples, kernel, mistake_steps, bool(bias), max_epochs, bool(update_on_tie))
 
     return train_on(kernel_examples(X, y, positive, kernel, both=False), train, many=ManyDuals)

@@ -150,7 +150,7 @@ class LogisticRun(Classifier[Step]):
         return _plain(self.final.b)
 
     def decision_function(self, X: Items) -> Floats:
-        points = self.examples.checked(X, borrow=True)
+        points, _size = self.examples.to_score(X)
         check_size(points.shape[0], len(self.classes))
         return self.final.scores(points)
 

@@ -4,20 +4,21 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from perceptron_nb.base.arguments import Features, Items, Label, LabelList
 from perceptron_nb.base.checkpoints import Checkpoints
 from perceptron_nb.base.checks import MOST_CLASSES, check_count, check_size, check_switches
-from perceptron_nb.base.compiled import compiled, compiled_in
+from perceptron_nb.base.compiled import Effort, compiled
+from perceptron_nb.base.epochs import SCORE_SECONDS, epochs_of
 from perceptron_nb.base.examples import Labelled, as_labelled
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.mistakes import BUDGET, MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.notation import brief, listed
-from perceptron_nb.base.points import Bools, Floats, Ints, Points, dense, lifted
-from perceptron_nb.base.rows import Rows, as_rows, is_large, scores
+from perceptron_nb.base.points import Bools, Floats, Ints, dense
+from perceptron_nb.base.rows import Rows, as_rows, class_scores
 from perceptron_nb.base.runs import Classifier
 from perceptron_nb.topics.multiclass import rule
 from perceptron_nb.topics.multiclass.rule import update
@@ -53,21 +54,17 @@ def multiclass(
     if len(examples.classes) > MOST_CLASSES:
         raise InputError("input.many_classes", count=len(examples.classes), most=MOST_CLASSES)
     check_size(len(examples.classes), max(examples.points.shape))  # the weights, and the scores
-    large = is_large(examples.points)
-    rows = as_rows(examples.points, large)
-    targets = examples.targets if large else examples.targets.tolist()
-    W = np.zeros((len(examples.classes), examples.points.shape[1]))
-    weights: Any = W if large else list(W)  # Python reads a list faster than an array
-    train = compiled_in(rule, epoch=rule.epoch).train if large else rule.train
+    X, y = examples.points, examples.targets
+    W = np.zeros((len(examples.classes), X.shape[1]))
     rivals = array("q")  # the class that won at each mistake
 
     def epochs() -> Iterator[Bools]:
-        for guesses in train(weights, rows, targets, max_epochs, bool(update_on_tie)):
-            wrong = guesses != examples.targets
+        for guesses in epochs_of(rule, W, X, y, np.inf, max_epochs, bool(update_on_tie)):
+            wrong = (guesses.reshape(-1, len(y)) != y).ravel()
             rivals.frombytes(np.compress(wrong, guesses).tobytes())
             yield wrong
 
-    mistake_steps = log_mistakes(epochs(), len(targets), max_epochs)
+    mistake_steps = log_mistakes(epochs(), len(y))
     return MulticlassRun(
         examples, mistake_steps, np.asarray(rivals), W, max_epochs, bool(average), bool(update_on_tie)
     )
@@ -122,13 +119,11 @@ class MulticlassRun(MistakeLog, Classifier[ClassStep]):
         return W.copy(), np.zeros(len(W))
 
     def decision_function(self, X: Items) -> Floats:
-        points = self.examples.checked(X)
+        points, size = self.examples.to_score(X)
         check_size(points.shape[0], len(self.classes))
-        if self.bias:
-            points = lifted(points)
         if self.average:  # dividing last keeps a tie exact
-            return self._scores(points, self._sum(len(self) - 1)) / (len(self) - 1)
-        return self._scores(points, self._final)
+            return class_scores(points, self._final_sum, size) / (len(self) - 1)
+        return class_scores(points, self._final, size)
 
     def kept(self, k: int) -> Floats:
         """The model's weights after k visits, bias first."""
@@ -151,7 +146,7 @@ class MulticlassRun(MistakeLog, Classifier[ClassStep]):
             b=b,
             x=dense(point)[0, self.bias :].copy(),
             y=int(self.examples.targets[visit["row"]]),
-            scores=self._scores(point, self.after(earlier))[0],
+            scores=class_scores(point, self.after(earlier))[0],
             rival=int(self.rivals[earlier]) if visit["mistake"] else None,
         )
 
@@ -173,22 +168,24 @@ class MulticlassRun(MistakeLog, Classifier[ClassStep]):
 
     @cached_property
     def _checkpoints(self) -> Checkpoints[Floats]:
-        large = is_large(self.examples.points)
-        X = as_rows(self.examples.points, large)
-
-        def advance(W: Floats, first: int, last: int) -> Floats:
-            rows = self.mistaken_rows(first, last)
-            W = W.copy()
-            compiled(_replay, large)(W, X, self.examples.targets, rows, self.rivals[first:last])
-            return W
-
         stride = max(64, self.n_mistakes * self._final.size // BUDGET + 1)
-        return Checkpoints(np.zeros(self._final.shape), advance, stride)
+        return Checkpoints(np.zeros(self._final.shape), self._advance, stride)
 
-    def _scores(self, points: Points, W: Floats) -> Floats:
-        return np.column_stack([scores(points, w, self.examples.points) for w in W])
+    def _advance(self, W: Floats, first: int, last: int) -> Floats:
+        rows, W = self.mistaken_rows(first, last), W.copy()
+        is_long = Effort(_replay).pays(3 * SCORE_SECONDS * len(rows))
+        X = as_rows(self.examples.points[rows], is_long)
+        compiled(_replay, is_long)(W, X, self.examples.targets[rows], self.rivals[first:last])
+        return W
 
     def _sum(self, k: int) -> Floats:
+        return self._final_sum if k == len(self) - 1 else self._added_up(k)
+
+    @cached_property
+    def _final_sum(self) -> Floats:
+        return self._added_up(len(self) - 1)
+
+    def _added_up(self, k: int) -> Floats:
         """The sum of the weights after visits 1 to k. As in lesson 4, an update counts while it lasts."""
         count = self.mistakes_by(k)
         rows = self.mistaken_rows(0, count)
@@ -199,6 +196,6 @@ class MulticlassRun(MistakeLog, Classifier[ClassStep]):
         return np.ascontiguousarray((self.examples.points.T @ times).T)
 
 
-def _replay(W: Floats, X: Rows, y: Ints, rows: Ints, rivals: Ints) -> None:
-    for m, i in enumerate(rows):
-        update(W[y[i]], W[rivals[m]], X[i])
+def _replay(W: Floats, X: Rows, y: Ints, rivals: Ints) -> None:
+    for m in range(len(y)):
+        update(W[y[m]], W[rivals[m]], X[m])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,6 @@ from perceptron_nb.base.many_classes import of_each
 from perceptron_nb.base.messages import say
 from perceptron_nb.base.mistakes import MistakeLog
 from perceptron_nb.base.points import Floats, Ints, Points, lifted
-from perceptron_nb.base.rows import scores
 from perceptron_nb.topics.noise import rule
 from perceptron_nb.topics.perceptron.run import LinearRun, PerceptronRun, Step, perceptron
 from perceptron_nb.topics.perceptron.variant import Start
@@ -134,8 +134,8 @@ class LinearKeeper(KeeperRun):
         w_before, b_before = self.split(self.kept(max(k - 1, 0)))
         return replace(super().step(k), w=w, b=b, w_before=w_before, b_before=b_before)
 
-    def _scorer(self, points: Points) -> Callable[[int], Floats]:
-        return lambda k: scores(points, self.kept(k))
+    def _scoring(self, k: int) -> tuple[Floats, int]:
+        return self.kept(k), 1
 
     def _model(self) -> str:
         return self.weights_text(self.w, self.b)
@@ -179,12 +179,19 @@ class AveragedRun(LinearKeeper):
         return AveragedJudge(self)
 
     def _sum(self, k: int) -> Floats:
+        return self._final_sum if k == len(self) - 1 else self._added_up(k)
+
+    @cached_property
+    def _final_sum(self) -> Floats:
+        return self._added_up(len(self) - 1)
+
+    def _added_up(self, k: int) -> Floats:
         so_far = self.mistake_steps[: self.mistakes_by(k)]
         updates = rule.sum_of_weights(self.points, self.examples.signs, so_far, k)
         return np.asarray(max(k, 1) * self.variant.start + self.variant.training_rate * updates)
 
-    def _scorer(self, points: Points) -> Callable[[int], Floats]:
-        return lambda k: scores(points, self._sum(k)) / max(k, 1)  # dividing last keeps a tie exact
+    def _scoring(self, k: int) -> tuple[Floats, int]:
+        return self._sum(k), max(k, 1)
 
 
 class VotedRun(KeeperRun):
@@ -196,7 +203,7 @@ class VotedRun(KeeperRun):
         super().__init__(run)
         self.votes = rule.count_votes(run.mistake_steps, len(run) - 1)
 
-    def scorer(self, X: Points) -> Callable[[int], Floats]:
+    def scorer(self, X: Points, size: float | None = None) -> Callable[[int], Floats]:
         points = lifted(X) if self.bias else X
         # Steps are mostly asked for in turn, so the tally of the first `counted` voters is kept.
         counted = 0

@@ -68,7 +68,7 @@ def path(X: Floats, y: Ints, epochs: int = 1, rule: ModuleType = rule) -> Floats
 
 
 def mistake_steps(X: Floats, y: Ints, epochs: int, rule: ModuleType = rule) -> Ints:
-    return log_mistakes(rule.train(np.zeros(X.shape[1]), X, y, epochs), len(y), epochs)
+    return log_mistakes(rule.train(np.zeros(X.shape[1]), X, y, epochs), len(y))
 
 
 def _uneven(

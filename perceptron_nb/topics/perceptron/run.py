@@ -8,13 +8,13 @@ import numpy as np
 
 from perceptron_nb.base.arguments import Features, Items, Label, LabelList
 from perceptron_nb.base.checks import check_count, check_switches
-from perceptron_nb.base.compiled import compiled_in
+from perceptron_nb.base.epochs import epochs_of
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.many_classes import any_classes, train_on
 from perceptron_nb.base.mistakes import MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.notation import number, vector
-from perceptron_nb.base.points import Floats, Ints, Points, dense, lifted
-from perceptron_nb.base.rows import as_rows, is_large, scores
+from perceptron_nb.base.points import Floats, Ints, Points, dense, size_of
+from perceptron_nb.base.rows import doubt, in_order, scores
 from perceptron_nb.base.runs import Classifier
 from perceptron_nb.topics.perceptron import rule
 from perceptron_nb.topics.perceptron.variant import Start, Variant, as_variant
@@ -66,13 +66,11 @@ def perceptron(
 
 
 def run_on(examples: Examples, variant: Variant, max_epochs: int) -> "PerceptronRun":
-    large = is_large(examples.points)
-    rows = as_rows(examples.points, large)
-    signs = examples.signs if large else examples.signs.tolist()
-    w = variant.start.copy()
-    train = compiled_in(rule, epoch=rule.epoch).train if large else rule.train
-    epochs = train(w, rows, signs, max_epochs, variant.update_on_tie, variant.training_rate)
-    return PerceptronRun(examples, variant, log_mistakes(epochs, len(signs), max_epochs), max_epochs, w)
+    X, y, w, rate = examples.points, examples.signs, variant.start.copy(), variant.training_rate
+    longest = size_of(w) + rate * examples.size * (max_epochs * len(y)) ** 0.5  # lesson 3's ceiling on ‖w‖
+    near = doubt(len(w), examples.size, longest)
+    epochs = epochs_of(rule, w, X, y, near, max_epochs, variant.update_on_tie, rate)
+    return PerceptronRun(examples, variant, log_mistakes(epochs, len(y)), max_epochs, w)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,13 +109,18 @@ class LinearRun(MistakeLog, Classifier[Step]):
         self.bias = examples.bias
         self.points = examples.points  # with a leading 1 if there is a bias
 
-    def scorer(self, X: Points) -> Callable[[int], Floats]:
+    def scorer(self, X: Points, size: float | None = None) -> Callable[[int], Floats]:
         """A function from k to the scores that the model after k visits gives these checked points."""
-        as_trained = self._scorer(lifted(X) if self.bias else X)
-        return lambda k: self.variant.scale * as_trained(k)
+
+        def after(k: int) -> Floats:
+            weights, visits = self._scoring(k)
+            found = scores(X, weights, size)
+            return found if self.variant.scale == visits == 1 else self.variant.scale * (found / visits)
+
+        return after
 
     def decision_function(self, X: Items) -> Floats:
-        return self.scorer(self.examples.checked(X))(len(self) - 1)
+        return self.scorer(*self.examples.to_score(X))(len(self) - 1)
 
     def split(self, weights: Floats) -> tuple[Floats, float]:
         """(w, b) from weights as they were trained: with the bias first, and not yet scaled."""
@@ -130,7 +133,8 @@ class LinearRun(MistakeLog, Classifier[Step]):
     def __repr__(self) -> str:
         return "\n".join([*self.examples.mapping(), self._model(), self.outcome()])
 
-    def _scorer(self, points: Points) -> Callable[[int], Floats]:
+    def _scoring(self, k: int) -> tuple[Floats, int]:
+        """The weights after k visits, and what to divide their scores by. Dividing last keeps a tie exact."""
         raise NotImplementedError
 
     def _model(self) -> str:
@@ -177,7 +181,7 @@ class PerceptronRun(LinearRun):
         point = self.points[visit["row"] : visit["row"] + 1]
         x = dense(point)[0]
         y = int(self.examples.signs[visit["row"]])
-        score = self.variant.scale * float(scores(point, before, self.points)[0])
+        score = self.variant.scale * float(in_order(point, before)[0])
         w, b = self.split(before + self.variant.training_rate * y * x if visit["mistake"] else before)
         seen: dict[str, Any] = {"x": x[self.bias :].copy(), "y": y, "score": score, "rate": self.variant.rate}
         return Step(**visit, **seen, w=w, b=b, w_before=w_before, b_before=b_before)
@@ -192,8 +196,8 @@ class PerceptronRun(LinearRun):
 
         return PerceptronJudge(self)
 
-    def _scorer(self, points: Points) -> Callable[[int], Floats]:
-        return lambda k: scores(points, self.after(self.mistakes_by(k)), self.points)
+    def _scoring(self, k: int) -> tuple[Floats, int]:
+        return self.after(self.mistakes_by(k)), 1
 
     def _model(self) -> str:
         return self.weights_text(self.w, self.b)

@@ -8,9 +8,11 @@ import numpy as np
 from perceptron_nb.base.checkpoints import Checkpoints
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.mistakes import BUDGET
-from perceptron_nb.base.points import Floats, Ints, Points, dense, is_sparse
-from perceptron_nb.base.rows import scores
+from perceptron_nb.base.points import Floats, Ints, Points, dense, is_sparse, size_of
+from perceptron_nb.base.rows import each_ones_scores, scores
 from perceptron_nb.topics.perceptron.variant import Variant
+
+BLOCK = 2**17  # scores that are worked out at once, which fit the processor's cache
 
 
 class WeightPath:
@@ -43,21 +45,26 @@ class WeightPath:
         """Blocks of the (lifted) points' scores: a row after each of first..last − 1 mistakes."""
         if first >= last:
             return
-        w = self.after(first)
-        block = scores(points, w)[None]
+        w, size = self.after(first), size_of(points)
+        block = scores(points, w, size)[None]
         yield block
-        size = max(1, BUDGET // points.shape[0])
-        for start in range(first, last - 1, size):
-            end = min(start + size, last - 1)
-            if is_sparse(self._points) or is_sparse(points):  # add up changes of score, never dense weights
-                rows = self._rows(start, end)
+        by_changes = is_sparse(self._points) and self._is_exact(points)
+        count = max(1, BLOCK // max(points.shape[0], 1 if by_changes else len(w) // 8))
+        for start in range(first, last - 1, count):
+            rows = self._rows(start, min(start + count, last - 1))
+            if by_changes:  # adding up changes of score needs no dense weights
                 changes = dense(self._points[rows] @ points.T) * self._factors[rows, None]
                 block = block[-1] + np.cumsum(changes, axis=0)
                 yield block
             else:
-                for weights in self._replay(w, start, end):
-                    w = weights[-1]
-                    yield np.vecdot(weights[:, None], points)
+                weights = self._after_each(w, rows)
+                w = weights[-1]
+                yield each_ones_scores(points, weights, size)
+
+    def _is_exact(self, points: Points) -> bool:
+        """Small whole numbers add up alike in any order."""
+        parts = self._points.data, points.data if is_sparse(points) else points, self._factors, self._start
+        return all(np.array_equal(part, np.rint(part).clip(-1000, 1000)) for part in parts)
 
     @cached_property
     def _checkpoints(self) -> Checkpoints[Floats]:
@@ -74,17 +81,20 @@ class WeightPath:
     def _replay(self, w: Floats, first: int, last: int) -> Iterator[Floats]:
         """Blocks of the weights that mistakes first..last lead to from w; for sparse X, only the last."""
         rows = self._rows(first, last)
-        factors = self._factors[rows]
         if is_sparse(self._points):
-            updates = self._points[rows]
+            updates, factors = self._points[rows], self._factors[rows]
             w = w.copy()
             np.add.at(w, updates.indices, updates.data * np.repeat(factors, np.diff(updates.indptr)))
             yield w[None]
             return
         size = max(1, BUDGET // len(w))
         for start in range(0, len(rows), size):
-            block = self._points[rows[start : start + size]] * factors[start : start + size, None]
-            block[0] += w
-            np.cumsum(block, axis=0, out=block)
+            block = self._after_each(w, rows[start : start + size])
             w = block[-1]
             yield block
+
+    def _after_each(self, w: Floats, rows: Ints) -> Floats:
+        """The weights that an update for each of these rows leads to in turn, from w."""
+        block = dense(self._points[rows]) * self._factors[rows, None]
+        block[0] += w
+        return np.cumsum(block, axis=0, out=block)

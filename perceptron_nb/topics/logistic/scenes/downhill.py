@@ -194,16 +194,12 @@ class Downhill(Scene):
 
     def caption(self, k: int) -> str:
         show = vector if self.flat else lambda values: number(values[0])
-        w, slope = show(self.path[k]), self.slopes[k]
-        slope = np.where(
-            np.abs(slope) < 1e-12 * np.abs(self.slopes[0]).max(), 0, slope
-        )  # only rounding is left
+        path, slope = _without_dust(self.path), _without_dust(self.slopes)[k]
+        w = show(path[k])
         lines = [html("logistic.here", k=k, w=w, loss=number(self.losses[k]), gradient=show(slope))]
         if k < self.last:
             times = vector(slope) if self.flat else factor(slope[0])
-            sums = Markup("{} − {}×{} = <b>{}</b>").format(
-                w, number(self.rate), times, show(self.path[k + 1])
-            )
+            sums = Markup("{} − {}×{} = <b>{}</b>").format(w, number(self.rate), times, show(path[k + 1]))
             lines.append(html("logistic.next_w", sums=sums))
         if self.losses[k] > LOST * self.losses[0]:
             lines.append(html("logistic.diverged"))
@@ -214,3 +210,9 @@ class Downhill(Scene):
     def summary(self) -> str:
         first, final = map(number, self.losses[[0, -1]])
         return say("logistic.walked", steps=self.last, rate=number(self.rate), first=first, final=final)
+
+
+def _without_dust(walk: Floats) -> Floats:
+    """What rounding leaves in place of 0, beside the numbers of the step before, is shown as 0."""
+    before = np.abs(np.vstack([walk[:1], walk[:-1]]))
+    return np.where(np.abs(walk) < 1e-12 * np.maximum(before, np.abs(walk[0])), 0, walk)
