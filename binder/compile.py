@@ -3,12 +3,19 @@
 from scipy import sparse
 
 import perceptron_nb as pn
-from perceptron_nb.base.rows import LARGE_SIZE
+from perceptron_nb.base import compiled
 
-data = pn.noisy(LARGE_SIZE)
+compiled.FIRST_SECONDS = compiled.LATER_SECONDS = -1  # compile, however little work there is
+data = pn.noisy(100)
 for X in (data.X, sparse.csr_matrix(data.X)):
     for algorithm in (pn.perceptron, pn.multiclass):
-        algorithm(X, data.y, max_epochs=1)[2]
+        algorithm(X, data.y, max_epochs=1)[50]
+pn.smo(data)
+pn.core_svm(data)
+trees = pn.questions().X.tolist() * 10
+pn.tree_kernel("ptk")(trees, trees)
 sentences = pn.thai_sentences(600)
-for method in ("perceptron", "crf"):
+for method in ("hmm", "perceptron", "crf"):
     pn.segmenter(sentences, method, dictionary=False, epochs=1)
+hmm = pn.hmm_forward([0.5, 0.5], [[0.5, 0.5]] * 2, [[0.5, 0.5]] * 2, [0, 1] * 20_000)
+print(hmm.posteriors.shape, len(hmm.best_path))

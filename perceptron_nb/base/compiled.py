@@ -61,11 +61,11 @@ def _allow_helpers_of(function: Any) -> None:
     for name in function.__code__.co_names:
         helper = function.__globals__.get(name)
         if isfunction(helper) and helper is not function:
-            _allow(helper)
+            allow(helper)
 
 
 @cache
-def _allow(helper: Any) -> None:
+def allow(helper: Any) -> None:
     from numba.extending import register_jitable
 
     register_jitable(forceinline=True, error_model="numpy")(helper)

@@ -137,12 +137,14 @@ def _check_cell(value: Any, row: int, column: int, names: tuple[str, ...] | None
 
 def lifted(X: Points) -> Points:
     """The bias trick: each x becomes (1, x)."""
-    ones = np.ones((X.shape[0], 1))
+    n = X.shape[0]
     if is_sparse(X):
         from scipy import sparse
 
-        return sparse.hstack([sparse.csr_array(ones), X], format="csr")
-    return np.hstack([ones, X])
+        places = np.arange(n + 1, dtype=X.indptr.dtype)
+        ones = sparse.csr_array((np.ones(n), 0 * places[1:], places), (n, 1))
+        return sparse.hstack([ones, X], format="csr")
+    return np.hstack([np.ones((n, 1)), X])
 
 
 def as_plane(w: Any, b: Any, width: int | None = None) -> tuple[Floats, float]:

@@ -1,9 +1,12 @@
 """Cutting a text into the pieces that become its features."""
 
+import re
 from itertools import groupby
 
 from perceptron_nb.base.letters import EDGE, clings, clusters, script, visible
 from perceptron_nb.data.text import clean
+
+_PLAIN_WORD = re.compile("[a-z0-9]+|[^ ]")  # in ASCII, no letter has marks
 
 
 def at_spaces(text: str) -> list[str]:
@@ -13,8 +16,13 @@ def at_spaces(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Thai words by PyThaiNLP's dictionary, other runs of letters and digits, and single symbols."""
+    if text.isascii() and text.isprintable():
+        return _PLAIN_WORD.findall(text.lower())
     found: list[str] = []
     for part in at_spaces(text):
+        if part.isascii() and part.isprintable():
+            found += _PLAIN_WORD.findall(part)
+            continue
         for kind, group in groupby(clusters(part), script):
             run = list(group)
             if kind == "thai":

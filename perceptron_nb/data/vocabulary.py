@@ -1,12 +1,14 @@
 """Texts as sparse vectors."""
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.utils.validation import check_is_fitted
 
 from perceptron_nb.base.checks import check_choice
 from perceptron_nb.base.messages import InputError
@@ -32,20 +34,33 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         return PIECES[self.pieces](text)
 
     def fit(self, texts: Texts | Iterable[str], y: Any = None) -> Self:
-        self.fit_transform(texts)
+        self._learn(texts)
         return self
 
     def fit_transform(self, texts: Texts | Iterable[str], y: Any = None) -> Any:
-        if not any(pieces := self._split_all(texts)):
-            raise InputError("text.no_words")
-        self.counter_ = CountVectorizer(analyzer=list, binary=not self.counts)
-        X = self.counter_.fit_transform(pieces)
-        self.words: tuple[str, ...] = tuple(self.counter_.get_feature_names_out())
-        return X
+        return self._counted(self._learn(texts))
 
     def transform(self, texts: Texts | Iterable[str]) -> Any:
         """A sparse row for each text. Pieces that are not in `.words` are left out."""
-        return self.counter_.transform(self._split_all(texts))
+        check_is_fitted(self)
+        return self._counted(self._split_all(texts))
+
+    def _learn(self, texts: Any) -> list[list[str]]:
+        if not any(pieces := self._split_all(texts)):
+            raise InputError("text.no_words")
+        self.words: tuple[str, ...] = tuple(sorted(set().union(*pieces)))
+        self.vocabulary_ = {word: column for column, word in enumerate(self.words)}
+        return pieces
+
+    def _counted(self, pieces: list[list[str]]) -> Any:
+        columns = np.fromiter(map(self.vocabulary_.get, chain(*pieces), repeat(-1)), np.int32)
+        rows = np.repeat(np.arange(len(pieces), dtype=np.int32), list(map(len, pieces)))
+        known = columns >= 0
+        ones = np.ones(known.sum(), dtype=np.int64)
+        X = csr_matrix(
+            (ones, (rows[known], columns[known])), (len(pieces), len(self.words))
+        )  # repeats add up
+        return X if self.counts else X.sign()
 
     def examples(self, data: Texts) -> DataSet:
         """Labelled texts as a data set of sparse rows, whose features are named."""
@@ -63,7 +78,8 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         for row, text in enumerate(texts := list(texts), start=1):
             if not isinstance(text, str):
                 raise InputError("text.not_text", row=row, value=brief(text))
-        return [self.split(text) for text in progress(texts, "text.splitting", len(texts))]
+        check_choice("pieces", self.pieces, PIECES)
+        return list(map(PIECES[self.pieces], progress(texts, "text.splitting", len(texts))))
 
 
 def bag_of_words(texts: Texts | Iterable[str], pieces: str = "words", counts: bool = False) -> BagOfWords:

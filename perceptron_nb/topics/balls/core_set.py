@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_nb.base.points import Floats, Ints
-from perceptron_nb.topics.balls.spaces import Space
+from perceptron_nb.topics.balls.spaces import EVERY, Space
 
 ALL_AT_ONCE = 1000  # up to this many points, each search finds the furthest of them all
+KEPT_UP = 8000  # up to this many it does too, by keeping each one's v·c up to date
+EXACT = 64  # a core set this small always gets its smallest ball
 MOST_CORE = 4000  # their dot products take 128 MB
 
 
@@ -77,7 +79,29 @@ class CoreSet:
         self._vv[at] = self.space.lengths[row]
         self.rows, self.alpha, self.vv = self._rows[: at + 1], self._alpha[: at + 1], self._vv[: at + 1]
         if self._with_all is not None:
-            self._with_all[at] = self.space.dots(self.rows[at:], np.arange(len(self._with_all)))
+            self._with_all[at] = self.space.dots(self.rows[at:], EVERY)
+
+
+class SlidingCoreSet(CoreSet):
+    """Its centre only slides, so every point's v·c follows from one row of dot products."""
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space)
+        self._all = np.arange(len(space.lengths))
+        self._vc = space.dots(self.rows, EVERY)[0]
+        self._towards: tuple[int, float] | None = None  # the last point's place, and its share before
+
+    def add(self, v: Point) -> None:
+        super().add(v)
+        self._towards = self._place[v.row], self.alpha[self._place[v.row]]
+
+    def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
+        if self._towards:
+            place, before = self._towards
+            given = (self.alpha[place] - before) / (1 - before)
+            self._vc += given * (self.space.dots(self.rows[place : place + 1], EVERY)[0] - self._vc)
+            self._towards = None
+        yield self._all, self.space.lengths, self._vc
 
 
 class CoreSetWithDots(CoreSet):
@@ -89,8 +113,16 @@ class CoreSetWithDots(CoreSet):
         self._vc = np.zeros(room)
         super().__init__(space)
 
+    def add(self, v: Point) -> None:
+        self._beyond = v.d**2 - (float(self.alpha @ self.vv) - self.cc)  # d² − R²
+        super().add(v)
+
     def closeness(self, eps: float, radius: float) -> float:
-        return closeness(eps, radius, self.vv)
+        """A large core set's ball is only mended roughly while points are still far outside it.
+
+        Any α gives an R that is no more than the best, so the search's promise holds all the same.
+        """
+        return max(closeness(eps, radius, self.vv), self._beyond / 2 if len(self.rows) > EXACT else 0)
 
     def _join(self, row: int) -> None:
         super()._join(row)
@@ -102,6 +134,22 @@ class CoreSetWithDots(CoreSet):
         self.dots[size - 1, :size] = self.dots[:size, size - 1] = new
         self.vc = self._vc[:size]
         self.vc[-1] = new @ self.alpha
+
+
+class KeptCoreSet(CoreSetWithDots):
+    """A step changes few α, so every point's v·c follows from a few rows of dot products."""
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space)
+        self._all = np.arange(len(space.lengths))
+        self._all_vc, self._counted = np.zeros(len(self._all)), np.zeros(len(self._alpha))
+
+    def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
+        change = self._alpha - self._counted
+        for places in np.array_split(moved := np.flatnonzero(change), 1 + len(moved) // 16):
+            self._all_vc += change[places] @ self.space.dots(self.rows[places], EVERY)
+        self._counted = self._alpha.copy()
+        yield self._all, self.space.lengths, self._all_vc
 
 
 def closeness(eps: float, radius: float, vv: Floats) -> float:

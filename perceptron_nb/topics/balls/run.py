@@ -2,22 +2,33 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from perceptron_nb.base.arguments import Features
 from perceptron_nb.base.checks import check_between
-from perceptron_nb.base.compiled import compiled_in
+from perceptron_nb.base.compiled import Effort, compiled
+from perceptron_nb.base.edits import edited
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import rounded
 from perceptron_nb.base.points import Floats, Ints, as_points, dense
 from perceptron_nb.base.progress import progress
 from perceptron_nb.base.runs import Steps
 from perceptron_nb.topics.balls import rule
-from perceptron_nb.topics.balls.core_set import CoreSet, CoreSetWithDots, Full, closeness
+from perceptron_nb.topics.balls.core_set import (
+    ALL_AT_ONCE,
+    KEPT_UP,
+    CoreSet,
+    CoreSetWithDots,
+    Full,
+    KeptCoreSet,
+    SlidingCoreSet,
+    closeness,
+)
 from perceptron_nb.topics.balls.spaces import Space
 
 if TYPE_CHECKING:
@@ -25,7 +36,7 @@ if TYPE_CHECKING:
     from perceptron_nb.stage.scene import Scene
 
 MOST_MOVES = 200_000
-LARGE = 100  # points, from which the core set's solver is compiled
+PAIR_SECONDS = 5e-6  # about what the core set's solver costs plainly, for each pair of its points
 
 
 def enclosing_ball(X: Features, eps: float = 1e-3, radius: float | None = None) -> "PlainBall":
@@ -61,11 +72,12 @@ def search(space: Space, eps: float, fixed_radius: float | None) -> Search:
     """Grow a core set's smallest ball; or, given a radius, only move the centre."""
     eps = check_between("eps", eps, 1e-9, 1)
     core: CoreSet
+    is_kept_up = ALL_AT_ONCE < len(space.lengths) <= KEPT_UP
     if fixed_radius is None:
-        core = CoreSetWithDots(space)
-        steps = _solver(space).grow_ball(core, eps)
+        core = KeptCoreSet(space) if is_kept_up else CoreSetWithDots(space)
+        steps = _solver().grow_ball(core, eps)
     else:
-        core = CoreSet(space)
+        core = SlidingCoreSet(space) if is_kept_up else CoreSet(space)
         steps = rule.slide_ball(core, fixed_radius, eps)
     rows, distances, radius, converged = [0], [0.0], fixed_radius or 0.0, False
     with suppress(Full):
@@ -81,10 +93,15 @@ def search(space: Space, eps: float, fixed_radius: float | None) -> Search:
     )
 
 
-def _solver(space: Space) -> ModuleType:
-    if len(space.lengths) < LARGE:
-        return rule
-    return compiled_in(rule, makes_arrays=True, smallest_ball=rule.smallest_ball)
+@cache
+def _solver() -> ModuleType:
+    """The rule, whose `smallest_ball` is compiled once that pays."""
+
+    def smallest_ball(alpha: Floats, *others: Any) -> None:
+        is_long = Effort(rule.smallest_ball).pays(PAIR_SECONDS * len(alpha) ** 2)
+        compiled(rule.smallest_ball, is_long, makes_arrays=True)(alpha, *others)
+
+    return edited(rule, {}, smallest_ball=smallest_ball)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +158,7 @@ class BallRun(Steps[BallStep]):
         space = self._found.space
         dots, vv = space.dots(core, core), space.lengths[core]
         shares, vc = np.eye(1, len(core))[0], dots[0].copy()
-        _solver(space).smallest_ball(shares, vv, vc, dots, closeness(self.eps, self.radius / 10, vv))
+        _solver().smallest_ball(shares, vv, vc, dots, closeness(self.eps, self.radius / 10, vv))
         return self._for_every_row(core, shares), rule.radius(shares, vv, float(shares @ vc))
 
     def _for_every_row(self, rows: Ints, shares: Floats) -> Floats:

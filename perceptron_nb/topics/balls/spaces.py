@@ -1,11 +1,17 @@
 """The points that a ball must hold. Only their dot products are ever asked for."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.topics.kernels.kernel_functions import Kernel
+
+EVERY = slice(None)
 
 
 class Space:
@@ -17,7 +23,8 @@ class Space:
         self._moved = X - X[0]  # so that points far from the origin lose no digits
         self.lengths = (self._moved**2).sum(axis=1)  # each v·v
 
-    def dots(self, a: Ints, b: Ints) -> Floats:
+    def dots(self, a: Ints, b: Ints | slice) -> Floats:
+        """`b` may be `EVERY`."""
         return np.asarray(self._moved[a] @ self._moved[b].T)
 
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:
@@ -31,20 +38,30 @@ class FeatureSpace(Space):
     batch = 256
 
     def __init__(self, examples: Examples, kernel: Kernel, C: float) -> None:
-        self._X, self._y, self._kernel, self._C = examples.X, examples.signs, kernel, C
+        self._X, self._y, self._kernel, self._C = examples.X, examples.signs.astype(float), kernel, C
         own = kernel.diagonal(examples.X)
         if np.ptp(own) > 1e-9 * own.max():
             raise InputError("balls.not_constant", kernel=kernel, low=own.min(), high=own.max())
         self.lengths = own + 1 + 1 / C
 
-    def dots(self, a: Ints, b: Ints) -> Floats:
-        k = self._kernel.matrix(self._X[a], self._X[b])
-        itself = a[:, None] == b
-        return np.asarray(np.outer(self._y[a], self._y[b]) * (k + 1) + itself / self._C)
+    @cached_property
+    def _K(self) -> Callable[[Ints, Any], Floats]:
+        return self._kernel.by_rows(self._X)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_K"}  # which cannot be pickled
+
+    def dots(self, a: Ints, b: Ints | slice) -> Floats:
+        found = self._K(a, b) + 1
+        found *= self._y[a, None]
+        found *= self._y[b]
+        itself = (np.arange(len(a)), a) if isinstance(b, slice) else np.nonzero(a[:, None] == b)
+        found[itself] += 1 / self._C
+        return found
 
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:
         y = self._y[core]
-        f = self._kernel.scores(self._X[rows], self._X[core], alpha, y) + (alpha * y).sum()
+        f = self._K(rows, core) @ (alpha * y) + (alpha * y).sum()
         _, in_rows, in_core = np.intersect1d(rows, core, assume_unique=True, return_indices=True)
         own_alpha = np.bincount(in_rows, alpha[in_core], len(rows))
         return np.asarray(self._y[rows] * f + own_alpha / self._C)

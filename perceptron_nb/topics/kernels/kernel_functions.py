@@ -15,7 +15,7 @@ from perceptron_nb.base.notation import brief
 from perceptron_nb.base.points import Floats, Ints, as_points, dense, is_sparse
 from perceptron_nb.topics.kernels import rule
 
-BLOCK = 2**20  # kernel values that are worked out at once
+BLOCK = 2**17  # kernel values that are worked out at once, which fit the processor's cache
 CACHE_BYTES = 64_000_000
 
 
@@ -56,6 +56,13 @@ class Kernel:
         size = max(1, BLOCK // len(used))
         blocks = (rows(A[i : i + size]) for i in range(0, A.shape[0], size))
         return np.concatenate([rule.score(alpha[used], y[used], block) for block in blocks])
+
+    def by_rows(self, X: Any) -> Callable[[Ints, Any], Floats]:
+        """`matrix` for some rows of X against others, for a solver that asks again and again."""
+        if self.numeric:  # working a value out again is as quick as fetching it
+            return lambda these, those: self.matrix(X[these], X[those])
+        K = self.cached_rows(X)
+        return lambda these, those: np.array([K[i][those] for i in these])
 
     def cached_rows(self, X: Any) -> Any:
         """X's kernel matrix K, as a rule reads it: K[i] is a row."""
@@ -99,6 +106,10 @@ class Linear(Kernel):
     def matrix(self, A: Any, B: Any) -> Floats:
         return _dots(A, B)
 
+    def scores(self, A: Any, B: Any, alpha: Floats, y: Ints) -> Floats:
+        """Here w exists, and saves working out the matrix."""
+        return np.asarray(A @ (B.T @ (alpha * y)))
+
     def __repr__(self) -> str:
         return "linear()"
 
@@ -130,18 +141,33 @@ class RBF(Kernel):
         # ‖a − b‖² = a·a + b·b − 2a·b is fast, but loses its digits far from the origin. So the origin moves.
         if is_sparse(B):
             return lambda A: _exp(self.gamma * (2 * _dots(A, B) - _squares(A)[:, None] - _squares(B)))
-        moved = B - B[0]
-        right = np.vstack([2 * moved.T, -_squares(moved), -np.ones(len(B))]) * self.gamma
+        right = self._as_right(self._as_left(B, B[0]))
 
         def rows(A: Any) -> Floats:
             _check_widths(A, B)
-            moved_a = dense(A) - B[0]
-            left = np.ones((len(moved_a), len(right)))  # each row is a, then 1, then a·a
-            left[:, :-2] = moved_a
-            left[:, -1] = np.vecdot(moved_a, moved_a)
-            return _exp(left @ right)
+            return _exp(self._as_left(A, B[0]) @ right.T)
 
         return rows
+
+    def by_rows(self, X: Any) -> Callable[[Ints, Any], Floats]:
+        if is_sparse(X):
+            return super().by_rows(X)
+        left = self._as_left(X, X[0])
+        right = self._as_right(left)
+        return lambda these, those: _exp(left[these] @ right[those].T)
+
+    def _as_left(self, A: Any, origin: Floats) -> Floats:
+        """Each row is a, then 1, then a·a."""
+        left = np.ones((A.shape[0], A.shape[1] + 2))
+        np.subtract(dense(A), origin, out=left[:, :-2])
+        left[:, -1] = np.einsum("ij,ij->i", left[:, :-2], left[:, :-2])
+        return left
+
+    def _as_right(self, left: Floats) -> Floats:
+        """Each row is γ times 2b, then −b·b, then −1."""
+        right = 2 * self.gamma * left
+        right[:, -2], right[:, -1] = -self.gamma * left[:, -1], -self.gamma
+        return right
 
     def diagonal(self, A: Any) -> Floats:
         return np.ones(A.shape[0])

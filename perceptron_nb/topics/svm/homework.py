@@ -75,7 +75,7 @@ def _svm_case(dice: Dice, size: int) -> list[Any]:
 def _svm(X: Floats, y: Ints, C: float, gamma: float, steps: int | None = None) -> Floats:
     K, alpha = RBF(gamma).matrix(X, X), np.zeros(len(y))
     for i, j, new_a1, new_a2, *_ in islice(
-        rule.smo(K, K.diagonal(), y, -y.astype(float), C, tol=1e-6), steps
+        rule.smo(np.zeros(len(y)), -y.astype(float), K, K.diagonal(), y, C, tol=1e-6), steps
     ):
         alpha[[int(i), int(j)]] = new_a1, new_a2
     return alpha

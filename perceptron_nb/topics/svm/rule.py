@@ -54,33 +54,53 @@ def promise(E1: float, E2: Floats, k11: float, k22: Floats, k12: Floats, can_fal
     return can_fall * gap**2 / eta  # we only compare these, so the 2 is left out
 
 
-def smo(K: Floats, k_own: Floats, y: Ints, E: Floats, C: float, tol: float) -> Iterator[tuple[float, ...]]:
-    """Start from α = 0, where E = −y, and hand out each step. E changes in place. ① is row i, and ② row j.
+def smo(
+    alpha: Floats, E: Floats, K: Floats, k_own: Floats, y: Ints, C: float, tol: float
+) -> Iterator[tuple[float, ...]]:
+    """Hand out each step: ① is row i, and ② row j. α and E, which start at 0 and −y, change in place.
 
     A larger y α raises an example's own score. In those terms the KKT table says: E + b ≥ 0 wherever y α can
     still rise, and E + b ≤ 0 wherever it can fall. Such a b exists unless one that can fall has a higher
     error than one that can rise. So the violators come in pairs, and we stop when none is `tol` apart.
     """
-    alpha = [0.0] * len(y)
-    can_rise = np.equal(y, +1)  # at α = 0, y α can rise if y is +1
-    can_fall = np.equal(y, -1)  # and can fall if y is −1
+    can_rise = np.empty(len(y), dtype=np.bool_)
+    can_fall = np.empty(len(y), dtype=np.bool_)
+    for row in range(len(y)):
+        can_rise[row], can_fall[row] = room(alpha[row], y[row], C)
     while True:
-        i = int(np.where(can_rise, E, np.inf).argmin())  # the lowest error of those that can rise
-        Ki = K[i]
-        j = int(promise(E[i], E, k_own[i], k_own, Ki, can_fall).argmax())
-        gap = float(E[i] - E[j])
+        i = lowest(E, can_rise)
+        j = best_partner(i, E, K[i], k_own, can_fall)
+        gap = E[i] - E[j]
         violates = can_fall[j] and -gap >= tol  # if every promise was 0, j is just the first row
-        if not violates and E[can_fall].max() - E[i] < tol:  # the second test decides; the first saves time
+        if not violates and E[highest(E, can_fall)] - E[i] < tol:  # the second test decides
             return
-        eta = float(k_own[i] + k_own[j] - 2 * Ki[j])
+        eta = k_own[i] + k_own[j] - 2 * K[i, j]
         new_a1, new_a2 = move_pair(alpha[i], alpha[j], y[i], y[j], gap, eta, C)
         new_a1 = snap_to_bounds(new_a1, C, size=alpha[i] + alpha[j] + new_a2)
         for row, new in ((i, new_a1), (j, new_a2)):
             add_term(E, y[row] * (new - alpha[row]), K[row])
             alpha[row] = new
-            can_rise[row] = new < C if y[row] == +1 else new > 0
-            can_fall[row] = new > 0 if y[row] == +1 else new < C
+            can_rise[row], can_fall[row] = room(new, y[row], C)
         yield i, j, new_a1, new_a2, gap, eta
+
+
+def room(a: float, label: int, C: float) -> tuple[bool, bool]:
+    """Whether y α can rise, and whether it can fall."""
+    if label == +1:
+        return a < C, a > 0
+    return a > 0, a < C  # with y = −1, y α rises when α falls
+
+
+def lowest(E: Floats, among: Bools) -> int:
+    return int(np.where(among, E, np.inf).argmin())
+
+
+def highest(E: Floats, among: Bools) -> int:
+    return int(np.where(among, E, -np.inf).argmax())
+
+
+def best_partner(i: int, E: Floats, k1: Floats, k_own: Floats, can_fall: Bools) -> int:
+    return int(promise(E[i], E, k_own[i], k_own, k1, can_fall).argmax())
 
 
 def add_term(E: Floats, change: float, k: Floats) -> None:

@@ -1,32 +1,28 @@
 """`pn.smo`: it checks the input, drives the rule, and rebuilds any step from the log of pairs."""
 
-from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from perceptron_nb.base.arguments import Items, Label, LabelList
 from perceptron_nb.base.checks import check_between, check_count
-from perceptron_nb.base.compiled import compiled_in
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.many_classes import train_on
 from perceptron_nb.base.messages import say
 from perceptron_nb.base.notation import number
-from perceptron_nb.base.points import Bools, Floats, Ints
-from perceptron_nb.base.progress import progress
+from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.topics.kernels.dual import DualRun, ManyDuals, kernel_examples
 from perceptron_nb.topics.kernels.kernel_functions import Kernel, KernelLike, Linear, as_kernel
 from perceptron_nb.topics.svm import conditions, rule
-from perceptron_nb.topics.svm.rule import promise
+from perceptron_nb.topics.svm.leap import Leap
+from perceptron_nb.topics.svm.rounds import Solver
 
 if TYPE_CHECKING:
     from perceptron_nb.stage.judge import Judge
     from perceptron_nb.stage.scene import Scene
-
-LARGE = 2000  # examples, from which the work on all of them is compiled
 
 
 def smo(
@@ -56,24 +52,8 @@ def smo(
 
 
 def _solved(examples: Examples, kernel: Kernel, C: float, tol: float, max_steps: int) -> "SMORun":
-    K = kernel.cached_rows(examples.X)
-    errors = -examples.signs.astype(float)
-    solver: ModuleType = rule
-    if len(errors) >= LARGE:
-        solver = compiled_in(rule, makes_arrays=True, promise=_each_promise, add_term=rule.add_term)
-    steps = solver.smo(K, kernel.diagonal(examples.X), examples.signs.tolist(), errors, C, tol)
-    log = array("d")
-    for _, step in zip(progress(range(max_steps), "svm.pairs"), steps, strict=False):
-        log.extend(step)
-    return SMORun(examples, kernel, C, tol, np.reshape(log, (-1, 6)), errors)
-
-
-def _each_promise(E1: float, E: Floats, k11: float, k_own: Floats, k1: Floats, can_fall: Bools) -> Floats:
-    """One example at a time, which makes no arrays along the way."""
-    found = np.empty(len(E))
-    for j in range(len(E)):
-        found[j] = promise(E1, E[j], k11, k_own[j], k1[j], can_fall[j])
-    return found
+    solver = Solver(examples.X, examples.signs, kernel, C, tol, max_steps)
+    return SMORun(examples, kernel, C, tol, solver.log, solver.E, solver.leaps)
 
 
 class Move(NamedTuple):
@@ -90,7 +70,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SMOStep:
-    """The state after k updates, and update k."""
+    """The state after k updates, and update k. A leap moves many α, so it has no pair."""
 
     k: int
     alpha: Floats
@@ -105,7 +85,14 @@ class SMORun(DualRun[SMOStep]):
     """The result of `smo`. `.dual` is the value of the dual."""
 
     def __init__(
-        self, examples: Examples, kernel: Kernel, C: float, tol: float, log: Floats, errors: Floats
+        self,
+        examples: Examples,
+        kernel: Kernel,
+        C: float,
+        tol: float,
+        log: Floats,
+        errors: Floats,
+        leaps: Mapping[int, Leap] = {},
     ) -> None:
         self.examples = examples
         self.kernel = kernel
@@ -114,6 +101,7 @@ class SMORun(DualRun[SMOStep]):
         self._pairs = log[:, :2].astype(np.int64)
         self._numbers = log[:, 2:]  # the new α₁ and α₂, E₁ − E₂ and η
         self._final_errors = errors
+        self.leaps = leaps  # by step
         final = self._state(len(log))
         self.alpha, self.b, self.dual = final.alpha, final.b, final.dual
         self.converged = len(final.violators) == 0
@@ -129,8 +117,8 @@ class SMORun(DualRun[SMOStep]):
         return len(self._pairs) + 1
 
     def step(self, k: int) -> SMOStep:
-        if k == 0:
-            return self._state(0)
+        if k == 0 or k in self.leaps:
+            return self._state(k)
         i, j = self._pairs[k - 1].tolist()
         new1, new2, gap, eta = self._numbers[k - 1].tolist()
         a1, a2 = self._alpha(k - 1)[[i, j]].tolist()
@@ -141,8 +129,12 @@ class SMORun(DualRun[SMOStep]):
 
     def duals(self) -> Floats:
         """The dual after each step."""
-        alpha, gains = [0.0] * len(self.alpha), [0.0]
+        alpha, gains = np.zeros(len(self.alpha)), [0.0]
         for (i, j), (new1, new2, gap, eta) in zip(self._pairs.tolist(), self._numbers.tolist(), strict=True):
+            if leap := self.leaps.get(len(gains)):
+                alpha[leap.rows] = leap.alpha
+                gains.append(leap.rise)
+                continue
             change = abs(new2 - alpha[j])
             gains.append(change * (abs(gap) - eta * change / 2))
             alpha[i], alpha[j] = new1, new2
@@ -175,7 +167,9 @@ class SMORun(DualRun[SMOStep]):
 
     def _alpha(self, k: int) -> Floats:
         """Each α is as the latest step that moved it left it."""
-        alpha = np.zeros(len(self._final_errors))
-        rows, latest = np.unique(self._pairs[:k].ravel()[::-1], return_index=True)
-        alpha[rows] = self._numbers[:k, :2].ravel()[::-1][latest]
+        alpha, done = np.zeros(len(self._final_errors)), 0
+        for at in (at for at in self.leaps if at <= k):
+            alpha[self._pairs[done : at - 1].ravel()] = self._numbers[done : at - 1, :2].ravel()
+            alpha[self.leaps[at].rows], done = self.leaps[at].alpha, at
+        alpha[self._pairs[done:k].ravel()] = self._numbers[done:k, :2].ravel()  # of repeats, the last stays
         return alpha

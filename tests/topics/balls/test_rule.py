@@ -89,3 +89,17 @@ def _searches(request, monkeypatch):
         monkeypatch.setattr(core_set, "ALL_AT_ONCE", 0)
         monkeypatch.setattr("perceptron_nb.topics.balls.spaces.FeatureSpace.batch", 7)
         monkeypatch.setattr(spaces.Space, "batch", 7)
+
+
+@pytest.mark.parametrize("all_at_once", [1000, 10])
+def test_a_large_core_set_keeps_the_promise_though_its_ball_is_mended_roughly(all_at_once, monkeypatch):
+    monkeypatch.setattr("perceptron_nb.topics.balls.run.ALL_AT_ONCE", all_at_once)
+    data = pn.moons(200, spread=0.4)
+    K = lifted_kernel(data.X, data.y, 1, 1)
+    core, ball = (machine(data, kernel=pn.rbf(1)) for machine in (pn.core_svm, pn.ball_svm))
+    assert (
+        len(core.core) > 2 * core_set.EXACT and core.radius - 1e-8 <= best_ball(K) <= (1 + 1e-6) * core.radius
+    )
+    for run in (core, ball):
+        furthest = np.sqrt((K.diagonal() - 2 * K @ run.alpha + run.alpha @ K @ run.alpha).max())
+        assert run.converged and furthest <= (1 + 1e-6) * run.radius + 1e-12

@@ -5,10 +5,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import pairwise
 from sklearn.svm import SVC
 
 import perceptron_nb as pn
+from perceptron_nb.data.dataset import DataSet
+from tests.base.test_rows import NEVER, compile_after
 from tests.topics.kernels.problems import IRIS, PEERS, problem
 
 
@@ -72,3 +75,44 @@ def test_smo_keeps_no_square_matrix_and_says_when_it_stops_early():
     assert run.decision_function(data) == pytest.approx(
         SVC(gamma=2).fit(data.X, data.y).decision_function(data.X), abs=0.01
     )
+
+
+def gap_to_the_primal(run, X, y):
+    """By weak duality, P − D bounds how far the run is from the optimum. It needs no other solver."""
+    f = run.kernel(X, X) @ (run.alpha * y)
+    primal = (run.alpha * y) @ f / 2 + run.C * np.maximum(0, 1 - y * (f + run.b)).sum()
+    return (primal - run.dual) / primal
+
+
+@pytest.mark.parametrize(
+    "data", [pn.penguins("g"), DataSet(*load_breast_cancer(return_X_y=True))], ids=["grams", "cancer"]
+)
+def test_raw_features_are_solved_by_leaps(data):
+    run = pn.smo(data)
+    y = run.examples.signs
+    assert run.converged and run.leaps and len(run) < 5000 and gap_to_the_primal(run, data.X, y) < 1e-3
+    duals, (first, *_) = run.duals(), run.leaps
+    for k in (first - 1, first, min(first + 1, len(run) - 1), len(run) - 1):
+        alpha = run[k].alpha
+        assert alpha.min() >= 0 and alpha.max() <= 1 and abs(alpha @ y) < 1e-9
+        assert duals[k] == pytest.approx(run[k].dual, rel=1e-4)
+    assert (np.diff(duals) >= 0).all() and "A leap" in pn.stepper(run, start=first).frame()["caption"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_large_data_is_solved_in_rounds_alike_plainly_and_compiled(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n := rng.integers(257, 700), 4)) * 10.0 ** rng.integers(0, 1 + seed % 3, 4)
+    X[-20:] = X[:20]  # twins, some with opposite labels
+    y = np.where(X[:, 0] * X[:, 1] + rng.normal(size=n) > 0, 1, -1)
+    kernel = [pn.linear(), pn.rbf(0.1), lambda A, B: pairwise.laplacian_kernel(A, B)][seed // 2]
+    runs = []
+    for switch in (NEVER, 2, 0):
+        compile_after(monkeypatch, switch)
+        runs.append(pn.smo(X, y, C=[1, 100][seed % 2], kernel=kernel, tol=1e-5))
+    assert runs[0].converged and gap_to_the_primal(runs[0], X, y) < 1e-3
+    assert all(len(run) == len(runs[0]) and (run.alpha == runs[0].alpha).all() for run in runs)
+    step = runs[0][len(runs[0]) // 3]
+    assert runs[0].duals()[step.k] == pytest.approx(step.dual)
+    stopped = pn.smo(X, y, kernel=kernel, max_steps=70)
+    assert (len(stopped), stopped.converged) == (71, False)

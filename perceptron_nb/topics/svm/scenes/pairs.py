@@ -66,6 +66,8 @@ class SMOScene(RunScene[SMORun]):
         return paragraphs(*self.move_lines(step), state, rise)
 
     def move_lines(self, step: SMOStep) -> list[Markup]:
+        if leap := self.run.leaps.get(step.k):
+            return [html("svm.leap", count=len(leap.rows))]
         if not (step.pair and (move := step.move)):
             return [html("svm.smo_start")]
         y1, y2 = map(signed, self.run.examples.signs[list(step.pair)])
