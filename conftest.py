@@ -36,7 +36,7 @@ def pytest_runtest_setup(item):
     """Tests never download a corpus. Those that need one skip until it has been fetched."""
     if (
         item.get_closest_marker("corpora")
-        or item.path.parent.name == "projects"
+        or (item.path.parent.name == "projects" and item.path.stem != "table")
         or item.path.stem == "corpora"
     ):
         from perceptron_nb.data import corpora

@@ -24,6 +24,9 @@ def further_cells(notebook):
         topic, check = CLAIMS[notebook.path.stem]
         claims = f"from tests.topics.{topic} import in_kernel\nin_kernel.{check}(globals())"
         yield _item(notebook, "its claims hold", claims)
+    if notebook.path.stem == "table":
+        saved = "assert len([*results.iterdir()]) == 2\nimport shutil\nshutil.rmtree(results)"
+        yield _item(notebook, "it saves a picture and a model", saved)
     if unused := UNUSED.get(notebook.path.stem[:2]):
         yield _item(notebook, "it loads nothing heavy", f"assert not {unused} & set(sys.modules)")
     widgets = sum("pn-standby" in str(cell.outputs) for cell in code)
