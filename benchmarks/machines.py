@@ -1,34 +1,14 @@
-"""SMO and the core and ball machines beside libsvm (SVC): python -m benchmarks.machines"""
+"""The core and ball machines beside libsvm (SVC) on large data: python -m benchmarks.machines"""
 
 import time
-import tracemalloc
 from functools import partial
 from itertools import product
 
-from sklearn.datasets import make_classification
 from sklearn.svm import SVC
 
 import perceptron_nb as pn
-from benchmarks.training import best_ms
 
 TEST = pn.checkerboard(10_000, seed=1)
-
-
-def smo_beside_libsvm():
-    moons, board = pn.moons(5000, spread=0.3), pn.checkerboard(5000)
-    wide = make_classification(5000, 20, flip_y=0.05, random_state=0)
-    for name, X, y, gamma, C in [
-        ("moons", moons.X, moons.y, 1, 1),
-        ("checkerboard", board.X, board.y, 2, 10),
-        ("20 features", *wide, 0.05, 10),
-    ]:
-        train = partial(pn.smo, X, y, C, pn.rbf(gamma))
-        ours, theirs = best_ms(train, partial(SVC(C=C, gamma=gamma).fit, X, y), repeats=5)
-        tracemalloc.start()
-        train()
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        print(f"SMO, {name:13} {ours:5.0f} ms, SVC {theirs:5.0f} ms ({ours / theirs:.2f}x); {peak:.0f} MB")
 
 
 def race(n, C=10, noise=0.0, tolerances=(7e-5,)):
@@ -51,8 +31,7 @@ def race(n, C=10, noise=0.0, tolerances=(7e-5,)):
 
 
 def main():
-    pn.core_svm(pn.moons(100))  # compiles
-    smo_beside_libsvm()
+    pn.core_svm(pn.moons(1000, spread=0.3))  # compiles
     for n in (1000, 10_000, 100_000):
         race(n)
     race(100_000, C=10_000, tolerances=(7e-5, 1e-6))

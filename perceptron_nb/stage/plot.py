@@ -27,6 +27,7 @@ from perceptron_nb.stage.style import CLASS_LOOKS, FAMILIES, GREY, UNDER, course
 PIXELS = 300  # along each side, at which a model is asked
 EDGE = 0, 0, 0, 0.8  # the colour between two regions
 MOST_IN_KEY = 12
+COLOURS = [*(colour for colour, _ in CLASS_LOOKS), "#56B4E9", "#7F3C8D", "#8C6D31", "#B8B800", "#444444"]
 MARKERS = "o^sDvP*X<>ph"
 
 
@@ -71,10 +72,10 @@ class Plot(Scene):
         return say("scene.points_and_line" if self.line else "scene.points", **facts)
 
     def _colours(self) -> list[str]:
-        return list(islice(cycle(colour for colour, _ in CLASS_LOOKS), len(self.examples.classes)))
+        return list(islice(cycle(COLOURS), len(self.examples.classes)))
 
     def _draw_classes(self, ax: Axes) -> None:
-        """Five colours and twelve shapes make sixty looks."""
+        """Ten colours and twelve shapes make sixty looks."""
         size, lines = 9 if self.few else 6 if len(self.points) <= 400 else 4, []
         for c, (colour, marker) in enumerate(zip(self._colours(), cycle(MARKERS))):
             own = self.points[self.examples.targets == c]
@@ -123,6 +124,10 @@ def plot(
     """
     if model is not None and (w is not None or not hasattr(model, "predict")):
         raise InputError("input.plot_model", given=brief(getattr(model, "__name__", type(model).__name__)))
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError("input.plot_axes")
+    if (width := getattr(model, "n_features_in_", 2)) != 2:
+        raise InputError("input.width", trained=width, given=2)
     line = None if w is None else as_plane(w, b, width=2)
     examples = as_labelled(X, y, positive, False, Examples if line else Labelled)
     if len(examples.classes) > MOST_CLASSES:

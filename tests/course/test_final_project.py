@@ -37,6 +37,12 @@ def test_what_the_text_says_of_the_penguins(run_with):
     assert (dream["Chinstrap"], dream["Gentoo"]) == (1, 0)
     without_island = run_with("FEATURES.remove('Island')")["right"]
     assert max(right.mean() for right in without_island.values()) < shares["RBF SVM"] - 0.07
+    with_beak = run_with("FEATURES.append('Culmen Length (mm)')")["right"]
+    assert max(right.mean() for right in with_beak.values()) > 0.98
+    reordered = pn.read_table(
+        made["raw"].query("Island == 'Dream'"), "Species", made["FEATURES"][::-1], missing="drop"
+    )
+    assert pn.evaluate(made["loaded"], reordered).accuracy > 0.7
 
 
 @pytest.mark.parametrize("kinds", [["ผ่าน", "ตก"], [1, 2, 3, 4]])
@@ -47,6 +53,6 @@ def test_a_students_own_untidy_file(kinds, run_with, tmp_path):
         hours = "-" if i % 40 == 7 else f"{kind + rng.normal() / 3:.1f}".replace(".", ",")
         lines.append(f"{6600 + i};{hours};{rng.integers(100)};{rng.choice(['วิศวะ', 'วิทยา'])};{kinds[kind]}")
     (tmp_path / "ของฉัน.csv").write_text("\n".join(lines), "cp874")
-    mine = "'ของฉัน.csv', 'ผล', ['ชั่วโมง', 'คะแนน', 'คณะ'], ['ชั่วโมง', 'คะแนน']"
-    made = run_with(f"SOURCE, LABEL, FEATURES, TO_DRAW = {mine}")
+    mine = "'ของฉัน.csv', 'ผล', ['ชั่วโมง', 'คะแนน', 'คณะ']"
+    made = run_with(f"SOURCE, LABEL, FEATURES = {mine}")
     assert len(made["table"].dropped) == 3 and pn.evaluate(made["loaded"], made["test"]).accuracy > 0.7

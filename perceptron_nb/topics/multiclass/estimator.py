@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from perceptron_nb.base.arguments import Items
 from perceptron_nb.base.checks import check_switches
 from perceptron_nb.base.messages import InputError
-from perceptron_nb.base.notation import brief
+from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.base.points import Floats
 from perceptron_nb.topics.logistic.run import logistic
 from perceptron_nb.topics.multiclass.own_learner import OwnModel
@@ -66,6 +66,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             rows, labels = validate_data(self, X, y, accept_sparse="csr")
         else:  # such as trees
             rows, labels = np.asarray(X, dtype=object), validate_data(self, y=y)
+        if labels.dtype.kind == "f" and (labels % 1).any():
+            raise InputError("input.measurements", labels=listed(np.unique(labels), 5))
         check_classification_targets(labels)
         self.classes_, targets = np.unique(labels, return_inverse=True)
         if self.shuffle:
