@@ -11,7 +11,7 @@ from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
 
 import perceptron_nb as pn
-from benchmarks.training import best_ms, noisy
+from benchmarks.speed import best_ms, noisy
 
 CLOSE = 0.01
 
@@ -41,7 +41,7 @@ def compare(name, X, y):
     stricter = (LogisticRegression(tol=10.0**-power, max_iter=20_000) for power in range(4, 12))
     close = next(model for model in stricter if error(model.fit(X, y)) <= CLOSE)
     fits = [partial(fit, X, y) for fit in (pn.logistic, usual.fit, close.fit)]
-    ours, theirs, as_close = best_ms(*fits, repeats=5)
+    ours, theirs, as_close = best_ms(*fits, seconds=2)
     our_proba, their_proba = best_ms(partial(run.predict_proba, X), partial(usual.predict_proba, X))
     print(
         f"\r{name:28} fit {ours:6.1f} ms, out by {error(run):.4f}; scikit-learn {theirs / ours:.2f}x, out by "

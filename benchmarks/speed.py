@@ -111,11 +111,11 @@ def classifiers(wanted):
 
 
 def texts():
-    spam, thai = pn.sms_spam().X.tolist(), pn.wisesight()[0].X.tolist()
+    spam, thai = pn.sms_spam()[0].X.tolist(), pn.wisesight()[0].X.tolist()
     bag = pn.bag_of_words(spam)
     for table, given, peer in [
         ("40 English", spam[:40], CountVectorizer(binary=True)),
-        ("5,574 English", spam, CountVectorizer(binary=True)),
+        ("SMS spam", spam, CountVectorizer(binary=True)),
         ("2,000 Thai", thai[:2000], CountVectorizer(binary=True, tokenizer=word_tokenize)),
     ]:
         for way, ours, theirs in [

@@ -127,8 +127,8 @@ def test_every_classifier_has_the_same_attributes(name):
 @pytest.mark.parametrize("name", pn.__all__)
 def test_the_homework_check_knows_an_algorithm_from_a_picture_or_a_data_set(name):
     others = (
-        "multiclass evaluate Classifier PerceptronClassifier linear polynomial rbf tree_kernel read_tree enclosing_ball "
-        "hmm_forward hmm_backward hmm_viterbi "
+        "multiclass evaluate Classifier PerceptronClassifier linear polynomial rbf tree_kernel "
+        "read_tree enclosing_ball hmm_forward hmm_backward hmm_viterbi "
         "segmenter word_f1 Network gradients deeplift hesse_form novikoff separable error_interval"
     )
     exec(f"def answer():\n    return pn.{name}", names := {"pn": pn})
