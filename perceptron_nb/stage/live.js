@@ -48,6 +48,18 @@ function roundPositions(box) {
   }
 }
 
+/** The host makes each control, and gives it its classes, in its own time. */
+function tendControls(box, stage, words, signal) {
+  const tend = () => {
+    nameControls(box, words);
+    roundPositions(box);
+  };
+  const arrivals = new MutationObserver((changes) => changes.some(({ target }) => !stage.contains(target) && target.children.length) && tend());
+  arrivals.observe(box, { childList: true, attributeFilter: ["class"], subtree: true });
+  signal.addEventListener("abort", () => arrivals.disconnect());
+  tend();
+}
+
 /** One at a time: set together, the new step could be clamped to the old range. */
 function setRange(slider, last, k) {
   slider.set("max", Math.max(slider.get("max"), last));
@@ -133,11 +145,6 @@ async function render({ model, el }) {
     stage.shelf.ask([[stage.reel.choice, 0, false]]);
   }
 
-  function tend() {
-    nameControls(box, setup.words);
-    roundPositions(box);
-  }
-
   function attach() {
     if (!box && (box = el.closest(".pn-box"))) {
       const first = { capture: true, signal };
@@ -146,8 +153,7 @@ async function render({ model, el }) {
       box.addEventListener("keydown", (event) => toTheEnd(event, stage), first);
       box.addEventListener("keydown", enterInText, first);
       box.addEventListener("keydown", keepKey, { signal });
-      for (const type of ["pointerenter", "focusin"]) box.addEventListener(type, tend, { signal }); // some may come late
-      tend();
+      tendControls(box, stage.element, setup.words, signal);
       addTools(box, stage.screen.tools, setup, (format) => channel.send({ kind: "save", view: stage.name, format, k: slider.get("value") }));
       checkOnPython(box, stage.element, channel, signal);
     }

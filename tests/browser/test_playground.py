@@ -100,6 +100,11 @@ def test_on_a_slow_link_ghosts_come_at_once_and_no_edit_is_lost(lab, show, page)
         assert spot(box, 0, 1) == places[0]  # nothing that came late has moved the picture
 
 
+def test_controls_have_names_in_a_page_that_has_shown_a_widget_before(show):
+    for _ in range(2):  # the second time, the stage is ready before its controls are
+        expect(show(BLANK).get_by_label("Presets")).to_be_visible()
+
+
 def test_play_follows_a_new_scene(show):
     box = show(BLANK)
     box.get_by_label("Presets").select_option(label="mangoes")

@@ -197,7 +197,7 @@ def test_a_fold_shows_what_its_answer_does_and_homework_has_numbers(site, page):
     expect(fold.locator(".pn-stage")).to_have_attribute("data-step", "0")
     visit(page, site / "en/homework/hw1.html")
     assert "Put your ID in STUDENT_ID" not in page.locator("main").inner_text()
-    assert re.search(r"\(−?\d, −?\d\)", page.locator(".cell", has_text='hw.show("trace")').inner_text())
+    assert re.search(r"\[-?\d, -?\d\]", page.locator(".cell", has_text='hw.show("trace")').inner_text())
 
 
 def test_the_quiz_says_what_the_notebooks_quiz_says(site, page):

@@ -10,10 +10,10 @@ MOVED_INSIDE = Slip("hw.moved_inside", rule, {"d <= R": "d == 0"})
 NO_TWO = Slip("hw.no_two", rule, {"vv - 2 * vc + cc": "vv - vc + cc"})
 NO_CENTRE = Slip("hw.no_centre", rule, {"vv - 2 * vc + cc": "vv - 2 * vc"})
 DOTS = (
-    Slip("hw.no_bias_term", spaces, {"own + 1 + 1 /": "own + 1 /", "* (k + 1)": "* k"}),
-    Slip("hw.no_slack_term", spaces, {" + 1 / C": "", " + itself / self._C": ""}),
-    Slip("hw.slack_inverted", spaces, {" + 1 / C": " + C", "itself / self._C": "itself * self._C"}),
-    Slip("hw.slack_everywhere", spaces, {"itself / self._C": "1 / self._C"}),
+    Slip("hw.no_bias_term", spaces, {"own + 1 + 1 /": "own + 1 /", "(a, b) + 1": "(a, b)"}),
+    Slip("hw.no_slack_term", spaces, {" + 1 / C": "", "+= 1 / self._C": "+= 0"}),
+    Slip("hw.slack_inverted", spaces, {" + 1 / C": " + C", "+= 1 / self._C": "+= self._C"}),
+    Slip("hw.slack_everywhere", spaces, {"found[itself] +=": "found +="}),
 )
 
 _LIMIT = "(1 + eps) * R"
