@@ -40,8 +40,9 @@ AVERAGED = partial(SGDClassifier, "perceptron", penalty=None, average=True, max_
 
 def best_ms(*calls, seconds=0.06):
     """The calls take turns, so that a busy spell slows them all."""
-    best, end = np.full(len(calls), np.inf), time.perf_counter() + seconds
-    while time.perf_counter() < end:
+    best, began, rounds = np.full(len(calls), np.inf), time.perf_counter(), 0
+    while time.perf_counter() < began + (seconds if rounds >= 5 else max(seconds, 1)):
+        rounds += 1
         for i, call in enumerate(calls):
             start = time.perf_counter()
             call()

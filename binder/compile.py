@@ -12,10 +12,10 @@ for X in (data.X, sparse.csr_matrix(data.X)):
         algorithm(X, data.y, max_epochs=1)[50]
 pn.smo(data)
 pn.core_svm(data)
-trees = pn.questions().X.tolist() * 10
+trees = pn.questions().X.tolist()
 pn.tree_kernel("ptk")(trees, trees)
-sentences = pn.thai_sentences(600)
+sentences = pn.thai_sentences(20)
 for method in ("hmm", "perceptron", "crf"):
     pn.segmenter(sentences, method, dictionary=False, epochs=1)
-hmm = pn.hmm_forward([0.5, 0.5], [[0.5, 0.5]] * 2, [[0.5, 0.5]] * 2, [0, 1] * 20_000)
-print(hmm.posteriors.shape, len(hmm.best_path))
+hmm = pn.hmm_forward([0.5, 0.5], [[0.5, 0.5]] * 2, [[0.5, 0.5]] * 2, [0, 1])
+print(hmm.posteriors.shape, hmm.log_score(hmm.best_path))

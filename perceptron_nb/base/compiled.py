@@ -42,6 +42,11 @@ def compiled(function: Function, worthwhile: bool = True, makes_arrays: bool = F
     return cast(Function, _compile(function, makes_arrays)) if worthwhile else function
 
 
+def quickest(function: Function, seconds: float, makes_arrays: bool = False) -> Function:
+    """The function for one piece of work, which would plainly take this long."""
+    return compiled(function, Effort(function).pays(seconds), makes_arrays)
+
+
 @cache
 def compiled_in(rule: ModuleType, makes_arrays: bool = False, **functions: Callable[..., Any]) -> ModuleType:
     """A copy of a rule, in which each of these names stands for that function, compiled."""

@@ -89,7 +89,7 @@ class Examples(Labelled):
     def test_set(self, data: Any) -> "Examples":
         """Another data set, with the columns and the +1 of these examples."""
         targets = self.targets_of(getattr(data, "y", None))
-        return replace(self, points=self.checked(data), bias=False, targets=targets)
+        return replace(self.of_two(), points=self.checked(data), bias=False, targets=targets)
 
     @property
     def numeric(self) -> bool:

@@ -7,7 +7,8 @@ from functools import lru_cache
 STAND_IN = "◌"  # carries a mark that was typed with no letter under it
 EDGE = "_"  # the start or the end of a word
 _FLAG = re.compile("[🇦-🇿]{2}")
-_THAI = re.compile("[ก-ฮฯ-ฺเ-ๅ็-๎]")
+THAI_LETTER = "[ก-ฮฯ-ฺเ-ๅ็-๎]"  # or a mark on one
+_THAI = re.compile(THAI_LETTER)
 
 
 @lru_cache(4096)

@@ -24,6 +24,17 @@ class OnlyForTwo(InputError, AttributeError):
     """It is an AttributeError too, so that `hasattr` works."""
 
 
+class PairOfClasses(Examples):
+    """Its rows are picked out when they are asked for. Else ten classes would keep nine copies of them."""
+
+    def __init__(self, everything: Labelled, rows: Ints, classes: tuple[Any, Any], targets: Ints) -> None:
+        same = {name: getattr(everything, name) for name in ("bias", "feature_names", "column_names")}
+        vars(self).update(same, classes=classes, targets=targets, _everything=everything, _rows=rows)
+
+    points = property(lambda self: self._everything.points[self._rows])
+    X = property(lambda self: self._everything.X[self._rows])
+
+
 class Contest(NamedTuple):
     """One run's share of the work. With no `minus`, its class stands against all the rest."""
 
@@ -41,8 +52,9 @@ class Contest(NamedTuple):
         rows, names = self.rows(everything.targets), everything.classes
         classes = say("run.the_rest") if self.minus is None else names[self.minus], names[self.plus]
         targets = (everything.targets[rows] == self.plus).astype(np.int64)
-        points = everything.points if self.minus is None else everything.points[rows]
-        return replace(everything, points=points, classes=classes, targets=targets).of_two()
+        if self.minus is None:
+            return replace(everything, classes=classes, targets=targets).of_two()
+        return PairOfClasses(everything, rows, classes, targets)
 
 
 class ManyClasses(Classifier[Any]):

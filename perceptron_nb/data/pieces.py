@@ -3,10 +3,11 @@
 import re
 from itertools import groupby
 
-from perceptron_nb.base.letters import EDGE, clings, clusters, script, visible
+from perceptron_nb.base.letters import EDGE, THAI_LETTER, clings, clusters, script, visible
 from perceptron_nb.data.text import clean
 
 _PLAIN_WORD = re.compile("[a-z0-9]+|[^ ]")  # in ASCII, no letter has marks
+_PLAIN_THAI = re.compile(f"{THAI_LETTER}+")
 
 
 def at_spaces(text: str) -> list[str]:
@@ -22,6 +23,9 @@ def words(text: str) -> list[str]:
     for part in at_spaces(text):
         if part.isascii() and part.isprintable():
             found += _PLAIN_WORD.findall(part)
+            continue
+        if _PLAIN_THAI.fullmatch(part):
+            found += _thai_words(part)
             continue
         for kind, group in groupby(clusters(part), script):
             run = list(group)

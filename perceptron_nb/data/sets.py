@@ -128,8 +128,8 @@ def thai_sentences(n: int = 1000, seed: int = 0) -> list[list[str]]:
     from pythainlp.corpus import tnc
 
     check_count("n", n, 20_000)
-    thai = sorted(pair for pair in tnc.word_freqs() if re.fullmatch("[ก-ฮเ-ไ][ก-ฺเ-ๅ็-๎]+", pair[0]))
-    words, counts = zip(*thai, strict=True)
+    is_word = re.compile("[ก-ฮเ-ไ][ก-ฺเ-ๅ็-๎]+").fullmatch
+    words, counts = zip(*sorted(pair for pair in tnc.word_freqs() if is_word(pair[0])), strict=True)
     random = np.random.RandomState(seed)
     drawn = random.choice(len(words), (n, 15), p=np.divide(counts, sum(counts)))
     spaced = random.rand(n, 15) < 0.1

@@ -53,14 +53,16 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         return pieces
 
     def _counted(self, pieces: list[list[str]]) -> Any:
-        columns = np.fromiter(map(self.vocabulary_.get, chain(*pieces), repeat(-1)), np.int32)
-        rows = np.repeat(np.arange(len(pieces), dtype=np.int32), list(map(len, pieces)))
+        columns = np.fromiter(map(self.vocabulary_.get, chain.from_iterable(pieces), repeat(-1)), np.int32)
         known = columns >= 0
-        ones = np.ones(known.sum(), dtype=np.int64)
-        X = csr_matrix(
-            (ones, (rows[known], columns[known])), (len(pieces), len(self.words))
-        )  # repeats add up
-        return X if self.counts else X.sign()
+        ends = np.cumsum([0, *map(len, pieces)])
+        starts = ends - np.flatnonzero(~known).searchsorted(ends)  # of each text, among the known pieces
+        ones = np.ones(starts[-1], dtype=np.int64)
+        X = csr_matrix((ones, columns[known], starts), (len(pieces), len(self.words)))
+        X.sum_duplicates()
+        if not self.counts:
+            X.data[:] = 1
+        return X
 
     def examples(self, data: Texts) -> DataSet:
         """Labelled texts as a data set of sparse rows, whose features are named."""

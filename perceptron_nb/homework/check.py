@@ -226,4 +226,4 @@ def _draw(trial: Trial, verdict: Verdict) -> None:
         from perceptron_nb.stage.picture import Picture
 
         expected, actual = ((np.array(v[:2]), sum(v[2:])) for v in (verdict.expected, verdict.actual))
-        display(Picture(Film(TwoLines(as_examples(X, y), expected, actual))))
+        display(Picture(Film(TwoLines(as_examples(X, y), expected, actual), live=False)))

@@ -52,8 +52,8 @@ class _Marks:
 class Film:
     """The figures of one scene, ready to show any step."""
 
-    def __init__(self, scene: Scene, earlier: "Film | None" = None) -> None:
-        """It shares the figures of an `earlier` film that has the same backdrop."""
+    def __init__(self, scene: Scene, earlier: "Film | None" = None, live: bool = True) -> None:
+        """It shares the figures of an `earlier` film with the same backdrop. Only a `live` one has layers."""
         if not isinstance(scene.last, Integral) or scene.last < 0:
             raise InputError("input.scene_last", given=scene.last)
         self.scene: Scene = scene
@@ -74,7 +74,9 @@ class Film:
                 scene.still(as_given(self.axes))
                 self._fix_limits()
                 self._fix_layout()
-                self.backdrop = [_whole_svg(ax) for ax in self.axes]
+                for ax in self.axes:
+                    _rasterise_crowds(ax)
+                self.backdrop = [_whole_svg(ax) if live else "" for ax in self.axes]
                 self._marks = _Marks()
             marks = zip(self.backdrop, self._put_marks(), strict=True)
             self.still_layers: list[str] = [svg + _svg(artists) for svg, artists in marks]
@@ -230,11 +232,14 @@ def _limits(axes: Sequence[Axes]) -> list[tuple[float, ...]]:
     return [(*ax.get_xlim(), *ax.get_ylim()) for ax in axes]
 
 
-def _whole_svg(ax: Axes) -> str:
+def _rasterise_crowds(ax: Axes) -> None:
     for collection in ax.collections:
         collection.set_rasterized(np.shape(collection.get_offsets())[0] > MOST_VECTOR_POINTS)
     for line in ax.lines:
         line.set_rasterized(line.get_marker() != "None" and np.size(line.get_xdata()) > MOST_VECTOR_POINTS)
+
+
+def _whole_svg(ax: Axes) -> str:
     title, text, figure = ax.get_title(), io.StringIO(), ax.get_figure(root=True)
     assert figure is not None
     ax.title.set_text("")  # a title belongs to the step, which may change it

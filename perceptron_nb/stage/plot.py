@@ -25,7 +25,7 @@ from perceptron_nb.stage.shaping import keep_shaped
 from perceptron_nb.stage.style import CLASS_LOOKS, FAMILIES, GREY, UNDER, course_style
 
 PIXELS = 300  # along each side, at which a model is asked
-EDGE = 0, 0, 0, 0.8  # the colour between two regions
+EDGE = 0, 0, 0, 204  # the colour between two regions
 MOST_IN_KEY = 12
 COLOURS = [*(colour for colour, _ in CLASS_LOOKS), "#56B4E9", "#7F3C8D", "#8C6D31", "#B8B800", "#444444"]
 MARKERS = "o^sDvP*X<>ph"
@@ -90,7 +90,8 @@ class Plot(Scene):
         limits = (*ax.get_xlim(), *ax.get_ylim())
         across, up = np.meshgrid(np.linspace(*limits[:2], PIXELS), np.linspace(*limits[2:], PIXELS))
         winners = self._predicted(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
-        tints = to_rgba_array([*self._colours(), GREY], alpha=0.18)[winners]
+        palette = to_rgba_array([*self._colours(), GREY], alpha=0.18)
+        tints = (255 * palette).round().astype(np.uint8)[winners]
         tints[1:][winners[1:] != winners[:-1]] = tints[:, 1:][winners[:, 1:] != winners[:, :-1]] = EDGE
         ax.imshow(tints, extent=limits, origin="lower", aspect=ax.get_aspect(), zorder=UNDER)
 
@@ -134,7 +135,7 @@ def plot(
         raise InputError("input.many_classes", count=len(examples.classes), most=MOST_CLASSES)
     scene = Plot(examples, line, model)
     if ax is None:
-        return Picture(Film(scene))
+        return Picture(Film(scene, live=False))
     with course_style():
         scene.still(ax)
         for label in (ax.xaxis.label, ax.yaxis.label, ax.title):  # made before, in the caller's font

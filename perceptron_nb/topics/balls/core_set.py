@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.topics.balls.spaces import EVERY, Space
+from perceptron_nb.topics.kernels.kernel_functions import FEW_ROWS
 
 ALL_AT_ONCE = 1000  # up to this many points, each search finds the furthest of them all
 KEPT_UP = 8000  # up to this many it does too, by keeping each one's v·c up to date
@@ -145,10 +146,11 @@ class KeptCoreSet(CoreSetWithDots):
         self._all_vc, self._counted = np.zeros(len(self._all)), np.zeros(len(self._alpha))
 
     def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
-        change = self._alpha - self._counted
-        for places in np.array_split(moved := np.flatnonzero(change), 1 + len(moved) // 16):
-            self._all_vc += change[places] @ self.space.dots(self.rows[places], EVERY)
-        self._counted = self._alpha.copy()
+        (moved,) = (self.alpha != self._counted[: len(self.alpha)]).nonzero()
+        for first in range(0, len(moved), FEW_ROWS):
+            places = moved[first : first + FEW_ROWS]
+            self._all_vc += self.space.with_all(self.rows[places], self.alpha[places] - self._counted[places])
+        self._counted[moved] = self.alpha[moved]
         yield self._all, self.space.lengths, self._all_vc
 
 

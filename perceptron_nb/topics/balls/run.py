@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_nb.base.arguments import Features
 from perceptron_nb.base.checks import check_between
-from perceptron_nb.base.compiled import Effort, compiled
+from perceptron_nb.base.compiled import quickest
 from perceptron_nb.base.edits import edited
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import rounded
@@ -98,8 +98,7 @@ def _solver() -> ModuleType:
     """The rule, whose `smallest_ball` is compiled once that pays."""
 
     def smallest_ball(alpha: Floats, *others: Any) -> None:
-        is_long = Effort(rule.smallest_ball).pays(PAIR_SECONDS * len(alpha) ** 2)
-        compiled(rule.smallest_ball, is_long, makes_arrays=True)(alpha, *others)
+        quickest(rule.smallest_ball, PAIR_SECONDS * len(alpha) ** 2, makes_arrays=True)(alpha, *others)
 
     return edited(rule, {}, smallest_ball=smallest_ball)
 

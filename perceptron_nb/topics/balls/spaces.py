@@ -27,8 +27,12 @@ class Space:
         """`b` may be `EVERY`."""
         return np.asarray(self._moved[a] @ self._moved[b].T)
 
+    def with_all(self, core: Ints, alpha: Floats) -> Floats:
+        """Every point's dot product with this mixture."""
+        return np.asarray(self._moved @ (alpha @ self._moved[core]))
+
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:
-        """Each row's dot product with the centre."""
+        """The same for only these rows."""
         return np.asarray(self._moved[rows] @ (alpha @ self._moved[core]))
 
 
@@ -57,6 +61,14 @@ class FeatureSpace(Space):
         found *= self._y[b]
         itself = (np.arange(len(a)), a) if isinstance(b, slice) else np.nonzero(a[:, None] == b)
         found[itself] += 1 / self._C
+        return found
+
+    def with_all(self, core: Ints, alpha: Floats) -> Floats:
+        signed = alpha * self._y[core]
+        found: Floats = signed @ self._K(core, EVERY)
+        found += signed.sum()
+        found *= self._y
+        found[core] += alpha / self._C
         return found
 
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:

@@ -3,16 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_nb.base.compiled import compiled
+from perceptron_nb.base.compiled import Effort, compiled, quickest
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.progress import progress
 from perceptron_nb.topics.crf.rule import best_path, gradient, log_z, update
 from perceptron_nb.topics.crf.tagged import Tagged, Weights
-from perceptron_nb.topics.hmm import trellis
 from perceptron_nb.topics.hmm.learning import shares
 from perceptron_nb.topics.hmm.rule import backward, forward
-
-LARGE = 1000  # positions, from which the perceptron is compiled
+from perceptron_nb.topics.hmm.trellis import MOVE_SECONDS
 
 
 def by_counting(data: Tagged) -> Weights:
@@ -26,8 +24,9 @@ def by_mistakes(data: Tagged, epochs: int) -> tuple[Weights, list[NDArray[np.int
     """The structured perceptron's mean weights over all visits, and each epoch's guesses."""
     w, missed, guesses = data.zeros(), data.zeros(), []
     texts = len(data.bounds) - 1
-    run_epoch = compiled(_epoch, len(data.tags) >= LARGE, makes_arrays=True)
+    effort, seconds = Effort(_epoch), MOVE_SECONDS * data.features.size * len(data.start)
     for epoch in progress(range(epochs), "run.training", epochs):
+        run_epoch = compiled(_epoch, effort.pays(seconds), makes_arrays=True)
         guesses.append(run_epoch(w, missed, data.features, data.tags, data.bounds, data.start, epoch * texts))
         if (guesses[-1] == data.tags).all():
             break
@@ -56,9 +55,12 @@ def _epoch(
 def tables(data: Tagged, w: Weights) -> tuple[Floats, Floats, Floats]:
     """The position scores, ln α and ln β, with a row for each position of each text."""
     scores = data.holds @ w.features  # the rule's position scores, for all the texts in one product
-    large = scores.size * len(data.start) >= trellis.LARGE
-    alpha, beta = compiled(_both_ways, large, makes_arrays=True)(data.start, w.moves, scores, data.bounds)
-    return scores, alpha, beta
+    both_ways = quickest(_both_ways, _seconds(data), makes_arrays=True)
+    return scores, *both_ways(data.start, w.moves, scores, data.bounds)
+
+
+def _seconds(data: Tagged) -> float:
+    return 2 * MOVE_SECONDS * len(data.tags) * len(data.start) ** 2
 
 
 def _both_ways(start: Floats, moves: Floats, scores: Floats, bounds: Ints) -> tuple[Floats, Floats]:
@@ -85,6 +87,7 @@ def by_gradient(data: Tagged, epochs: int, penalty: float) -> Weights:
     from scipy.optimize import minimize
 
     tags, bar = len(data.start), progress(range(epochs), "run.training", epochs)
+    Effort(_both_ways).pays(_seconds(data) * epochs / 2)  # it seldom stops sooner
 
     def unpack(flat: Floats) -> Weights:
         return Weights(*np.split(flat.reshape(-1, tags), [data.n_features]))

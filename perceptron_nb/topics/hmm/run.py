@@ -93,14 +93,8 @@ def hmm_forward(
     seen = list(islice(observations, MOST_OBSERVATIONS + 1))
     if len(seen) > MOST_OBSERVATIONS:
         raise InputError("input.too_many", name="observations", most=MOST_OBSERVATIONS)
-    columns = {symbol: column for column, symbol in enumerate(symbols)}
-    for position, symbol in enumerate(seen, 1):
-        if isinstance(symbol, list | np.ndarray) or symbol not in columns:
-            raise InputError("hmm.symbol", given=symbol, position=position, symbols=listed(symbols))
     check_size(len(seen), len(first))
-    return HMMRun(
-        (first, moves, emits), np.array([columns[s] for s in seen], dtype=np.int64), states, symbols, seen
-    )
+    return HMMRun((first, moves, emits), _columns(seen, symbols), states, symbols, seen)
 
 
 def hmm_backward(
@@ -139,6 +133,17 @@ def hmm_viterbi(
     run = hmm_forward(start, transition, emission, observations, states=states, symbols=symbols)
     run.kind = "viterbi"
     return run
+
+
+def _columns(seen: list[Any], symbols: list[Any]) -> Ints:
+    column_of = {symbol: column for column, symbol in enumerate(symbols)}
+    columns: list[int] = []
+    try:
+        columns.extend(map(column_of.__getitem__, seen))
+    except (KeyError, TypeError):  # it got as far as the one that is no symbol
+        at = len(columns)
+        raise InputError("hmm.symbol", given=seen[at], position=at + 1, symbols=listed(symbols)) from None
+    return np.fromiter(columns, np.int64, len(columns))
 
 
 def _table(name: str, given: Any, dimensions: int) -> Floats:

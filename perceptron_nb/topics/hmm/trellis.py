@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from perceptron_nb.base.compiled import compiled
+from perceptron_nb.base.compiled import quickest
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import number
 from perceptron_nb.base.points import Floats, Ints
@@ -21,7 +21,7 @@ from perceptron_nb.topics.hmm import rule
 if TYPE_CHECKING:
     from perceptron_nb.stage.scene import Scene
 
-LARGE = 100_000  # moves to weigh, from which the rule is compiled
+MOVE_SECONDS = 4e-7  # about what it costs to weigh one move plainly
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,17 @@ class Trellis(Steps[CellStep]):
         self.start, self.moves, self.cells = start, moves, cells
         self.states, self.symbols = states, symbols
         self._empty = len(cells) == 0
-        self._large = cells.size * len(start) >= LARGE
+        self._seconds = MOVE_SECONDS * cells.size * len(start)
 
     @cached_property
     def log_alpha(self) -> Floats:
         if self._empty:
             return self.cells
-        return compiled(rule.forward, self._large, makes_arrays=True)(self.start, self.moves, self.cells)
+        return quickest(rule.forward, self._seconds, makes_arrays=True)(self.start, self.moves, self.cells)
 
     @cached_property
     def log_beta(self) -> Floats:
-        return compiled(rule.backward, self._large, makes_arrays=True)(self.moves, self.cells)
+        return quickest(rule.backward, self._seconds, makes_arrays=True)(self.moves, self.cells)
 
     @property
     def log_z(self) -> float:
@@ -85,7 +85,7 @@ class Trellis(Steps[CellStep]):
     def _viterbi(self) -> tuple[Floats, Ints]:
         if self._empty:
             return self.cells, np.zeros(0, dtype=np.int64)
-        return compiled(rule.viterbi, self._large, makes_arrays=True)(self.start, self.moves, self.cells)
+        return quickest(rule.viterbi, self._seconds, makes_arrays=True)(self.start, self.moves, self.cells)
 
     def matrix(self, t: int) -> Floats:
         """The factor for each move into position t, counted from 0. At position 0 it has a single row."""
@@ -103,7 +103,7 @@ class Trellis(Steps[CellStep]):
         y = self.numbered(path)
         if self._empty:
             return 0.0
-        return compiled(rule.path_score, self._large)(self.start, self.moves, self.cells, y)
+        return quickest(rule.path_score, MOVE_SECONDS * len(y))(self.start, self.moves, self.cells, y)
 
     def probability(self, path: Sequence[Any] | Ints) -> float:
         """A path's share of the sum over all paths: its probability, given the sequence."""

@@ -17,6 +17,7 @@ from perceptron_nb.topics.kernels import rule
 
 BLOCK = 2**17  # kernel values that are worked out at once, which fit the processor's cache
 CACHE_BYTES = 64_000_000
+FEW_ROWS = 16  # of a sparse table; more are quicker to work out together
 
 
 class Kernel:
@@ -59,10 +60,16 @@ class Kernel:
 
     def by_rows(self, X: Any) -> Callable[[Ints, Any], Floats]:
         """`matrix` for some rows of X against others, for a solver that asks again and again."""
-        if self.numeric:  # working a value out again is as quick as fetching it
+        if self.numeric and not is_sparse(X):  # working a value out again is as quick as fetching it
             return lambda these, those: self.matrix(X[these], X[those])
         K = self.cached_rows(X)
-        return lambda these, those: np.array([K[i][those] for i in these])
+
+        def values(these: Ints, those: Any) -> Floats:
+            if self.numeric and len(these) > FEW_ROWS:
+                return self.matrix(X[these], X[those])
+            return np.array([K[i][those] for i in these])
+
+        return values
 
     def cached_rows(self, X: Any) -> Any:
         """X's kernel matrix K, as a rule reads it: K[i] is a row."""
@@ -140,7 +147,8 @@ class RBF(Kernel):
     def against(self, B: Any) -> Callable[[Any], Floats]:
         # ‖a − b‖² = a·a + b·b − 2a·b is fast, but loses its digits far from the origin. So the origin moves.
         if is_sparse(B):
-            return lambda A: _exp(self.gamma * (2 * _dots(A, B) - _squares(A)[:, None] - _squares(B)))
+            columns, squares = B.tocsc(), _squares(B)
+            return lambda A: _exp(self.gamma * (2 * _dots(A, columns) - _squares(A)[:, None] - squares))
         right = self._as_right(self._as_left(B, B[0]))
 
         def rows(A: Any) -> Floats:
@@ -181,7 +189,10 @@ def _exp(powers: Floats) -> Floats:
 
 
 def _squares(X: Any) -> Floats:
-    return np.asarray(X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)).ravel()
+    if is_sparse(X):
+        rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
+        return np.bincount(rows, X.data**2, X.shape[0]).astype(float)
+    return np.asarray(np.einsum("ij,ij->i", X, X))
 
 
 class Own(Kernel):

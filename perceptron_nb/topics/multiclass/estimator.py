@@ -16,7 +16,7 @@ from perceptron_nb.base.arguments import Items
 from perceptron_nb.base.checks import check_switches
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.notation import brief, listed
-from perceptron_nb.base.points import Floats
+from perceptron_nb.base.points import LARGEST, Floats, size_of
 from perceptron_nb.topics.logistic.run import logistic
 from perceptron_nb.topics.multiclass.own_learner import OwnModel
 from perceptron_nb.topics.multiclass.run import multiclass
@@ -24,6 +24,15 @@ from perceptron_nb.topics.noise.run import averaged
 from perceptron_nb.topics.perceptron.run import perceptron
 
 Seed = int | np.random.RandomState | None
+
+
+def _is_clean(X: Any) -> bool:
+    """Such a table can skip scikit-learn's checks, which take longer than a small training."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.dtype == np.float64 and 0 < size_of(X) <= LARGEST
+
+
+def _are_whole_numbers(y: Any, X: Any) -> bool:
+    return type(y) is np.ndarray and y.shape == (len(X),) and y.dtype.kind in "biu"
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -63,12 +72,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Items, y: ArrayLike) -> Self:
         check_switches(shuffle=self.shuffle)
         if self._takes_numbers():
-            rows, labels = validate_data(self, X, y, accept_sparse="csr")
+            is_clean = _is_clean(X) and _are_whole_numbers(y, X)
+            rows, labels = validate_data(self, X, y, skip_check_array=is_clean, accept_sparse="csr")
         else:  # such as trees
             rows, labels = np.asarray(X, dtype=object), validate_data(self, y=y)
         if labels.dtype.kind == "f" and (labels % 1).any():
             raise InputError("input.measurements", labels=listed(np.unique(labels), 5))
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "biu":
+            check_classification_targets(labels)
         self.classes_, targets = np.unique(labels, return_inverse=True)
         if self.shuffle:
             order = check_random_state(self.random_state).permutation(len(labels))
@@ -117,7 +128,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if not self._takes_numbers():
             return X
-        return validate_data(self, X, accept_sparse="csr", reset=False)
+        return validate_data(self, X, skip_check_array=_is_clean(X), accept_sparse="csr", reset=False)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

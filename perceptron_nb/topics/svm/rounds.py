@@ -15,9 +15,9 @@ from perceptron_nb.base.progress import progress
 from perceptron_nb.topics.kernels.kernel_functions import BLOCK, Kernel, Linear
 from perceptron_nb.topics.kernels.rule import score
 from perceptron_nb.topics.svm.leap import Leap, leap
-from perceptron_nb.topics.svm.rule import smo
+from perceptron_nb.topics.svm.rule import rooms, step
 
-ONE_BLOCK, LEAST_BLOCK, MOST_BLOCK = 256, 128, 1024  # examples
+ONE_BLOCK, LEAST_BLOCK, MOST_BLOCK = 640, 128, 1024  # examples
 PATIENCE = 1500  # steps on one block, after which the pairs are taken to be zigzagging
 STEP_SECONDS = 5e-6
 
@@ -73,8 +73,10 @@ class Solver:
         kept = np.flatnonzero(free) if free.sum() <= MOST_BLOCK else last[free[last]][-MOST_BLOCK:]
         low[kept] = high[kept] = np.inf
         count = max(LEAST_BLOCK, len(kept) // 2) // 2
-        new = np.union1d(np.argpartition(low, count)[:count], np.argpartition(high, count)[:count])
-        return np.append(kept, np.setdiff1d(new, kept, assume_unique=True)), gap
+        new = np.zeros(len(low), dtype=bool)
+        new[low.argpartition(count)[:count]] = new[high.argpartition(count)[:count]] = True
+        new[kept] = False
+        return np.concatenate([kept, new.nonzero()[0]]), gap
 
     def _solve(self, rows: Ints, K: Floats, E: Floats, tol: float) -> None:
         """Until these examples meet the conditions among themselves. E is theirs, and changes in place."""
@@ -111,11 +113,12 @@ class Solver:
 def _some_steps(
     alpha: Floats, E: Floats, K: Floats, k_own: Floats, y: Ints, C: float, tol: float, log: Floats
 ) -> int:
-    """As many as the rule takes, or as fill the log."""
-    count = 0
-    for i, j, new_a1, new_a2, gap, eta in smo(alpha, E, K, k_own, y, C, tol):
+    """As many as the rule takes, or as fill the log. Its own loop, compiled, would never let go of K."""
+    can_rise, can_fall = rooms(alpha, y, C)
+    for count in range(len(log)):
+        taken = step(alpha, E, K, k_own, y, C, tol, can_rise, can_fall)
+        if taken is None:
+            return count
+        i, j, new_a1, new_a2, gap, eta = taken
         log[count] = float(i), float(j), new_a1, new_a2, gap, eta
-        count += 1
-        if count == len(log):
-            break
-    return count
+    return len(log)

@@ -57,31 +57,52 @@ def promise(E1: float, E2: Floats, k11: float, k22: Floats, k12: Floats, can_fal
 def smo(
     alpha: Floats, E: Floats, K: Floats, k_own: Floats, y: Ints, C: float, tol: float
 ) -> Iterator[tuple[float, ...]]:
-    """Hand out each step: ① is row i, and ② row j. α and E, which start at 0 and −y, change in place.
+    """Hand out each step, until there is none left to take. α and E start at 0 and −y."""
+    can_rise, can_fall = rooms(alpha, y, C)
+    while taken := step(alpha, E, K, k_own, y, C, tol, can_rise, can_fall):
+        yield taken
+
+
+def step(
+    alpha: Floats,
+    E: Floats,
+    K: Floats,
+    k_own: Floats,
+    y: Ints,
+    C: float,
+    tol: float,
+    can_rise: Bools,
+    can_fall: Bools,
+) -> tuple[float, ...] | None:
+    """Choose a pair and move it: ① is row i, and ② row j. α, E and the two lists of room change in place.
 
     A larger y α raises an example's own score. In those terms the KKT table says: E + b ≥ 0 wherever y α can
     still rise, and E + b ≤ 0 wherever it can fall. Such a b exists unless one that can fall has a higher
     error than one that can rise. So the violators come in pairs, and we stop when none is `tol` apart.
     """
+    i = lowest(E, can_rise)
+    j = best_partner(i, E, K[i], k_own, can_fall)
+    gap = E[i] - E[j]
+    violates = can_fall[j] and -gap >= tol  # if every promise was 0, j is just the first row
+    if not violates and E[highest(E, can_fall)] - E[i] < tol:  # the second test decides
+        return None
+    eta = k_own[i] + k_own[j] - 2 * K[i, j]
+    new_a1, new_a2 = move_pair(alpha[i], alpha[j], y[i], y[j], gap, eta, C)
+    new_a1 = snap_to_bounds(new_a1, C, size=alpha[i] + alpha[j] + new_a2)
+    for row, new in ((i, new_a1), (j, new_a2)):
+        add_term(E, y[row] * (new - alpha[row]), K[row])
+        alpha[row] = new
+        can_rise[row], can_fall[row] = room(new, y[row], C)
+    return i, j, new_a1, new_a2, gap, eta
+
+
+def rooms(alpha: Floats, y: Ints, C: float) -> tuple[Bools, Bools]:
+    """`room` for every example."""
     can_rise = np.empty(len(y), dtype=np.bool_)
     can_fall = np.empty(len(y), dtype=np.bool_)
     for row in range(len(y)):
         can_rise[row], can_fall[row] = room(alpha[row], y[row], C)
-    while True:
-        i = lowest(E, can_rise)
-        j = best_partner(i, E, K[i], k_own, can_fall)
-        gap = E[i] - E[j]
-        violates = can_fall[j] and -gap >= tol  # if every promise was 0, j is just the first row
-        if not violates and E[highest(E, can_fall)] - E[i] < tol:  # the second test decides
-            return
-        eta = k_own[i] + k_own[j] - 2 * K[i, j]
-        new_a1, new_a2 = move_pair(alpha[i], alpha[j], y[i], y[j], gap, eta, C)
-        new_a1 = snap_to_bounds(new_a1, C, size=alpha[i] + alpha[j] + new_a2)
-        for row, new in ((i, new_a1), (j, new_a2)):
-            add_term(E, y[row] * (new - alpha[row]), K[row])
-            alpha[row] = new
-            can_rise[row], can_fall[row] = room(new, y[row], C)
-        yield i, j, new_a1, new_a2, gap, eta
+    return can_rise, can_fall
 
 
 def room(a: float, label: int, C: float) -> tuple[bool, bool]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_nb.base.checks import check_between, check_choice, check_switches
-from perceptron_nb.base.compiled import compiled
+from perceptron_nb.base.compiled import Effort, compiled
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.progress import progress
@@ -21,7 +21,7 @@ from perceptron_nb.topics.trees.mercer import MOST_LABELS, check_similarity
 from perceptron_nb.topics.trees.rule import Settings, kernel
 
 AT_ONCE = 32  # trees whose labels share one table of similarities
-LARGE = 100_000  # pairs of nodes, from which the loop is compiled
+PAIR_SECONDS = 2e-6  # about what one pair of nodes costs plainly
 Similarity: TypeAlias = Callable[[str, str], float]
 Planted: TypeAlias = tuple[Forest, list[Any]]  # what `as_forest` gives
 
@@ -39,6 +39,10 @@ def _each_pair(
     """k for tree `pairs[0, n]` of A and tree `pairs[1, n]` of B."""
     for n in range(len(found)):
         found[n] = kernel(nodes_of(A, pairs[0, n]), nodes_of(B, pairs[1, n]), sigma, delta, s, before)
+
+
+def _pays(pairs_of_nodes: int) -> bool:
+    return Effort(_each_pair).pays(PAIR_SECONDS * pairs_of_nodes)
 
 
 class _Item(NamedTuple):
@@ -61,7 +65,7 @@ class TreeKernel(Kernel):
         self.check_on(trees)
         # A similarity that is asked pair by pair should see no pairs from two different trees.
         size = AT_ONCE if self.similarity is None or hasattr(self.similarity, "matrix") else 1
-        large = len(trees) > 200 or sum(len(tree.labels) ** 2 for tree in trees) >= LARGE
+        large = _pays(sum(len(tree.labels) ** 2 for tree in trees))
         squares: list[float] = []
         for first in range(0, len(trees), size):
             block = trees[first : first + size]
@@ -98,7 +102,7 @@ class TreeKernel(Kernel):
     def _rows(self, A: Any, B: Any, forest: Planted) -> Floats:
         """If A is B, half the matrix is the mirror of the other."""
         found, starts = np.zeros((len(A), len(B))), range(0, len(A), AT_ONCE)
-        large = sum(len(item.tree.labels) for item in A) * len(forest[0].labels) >= LARGE
+        large = _pays(sum(len(item.tree.labels) for item in A) * len(forest[0].labels))
 
         def fill(start: int) -> None:
             block = [item.tree for item in A[start : start + AT_ONCE]]

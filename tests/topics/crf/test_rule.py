@@ -13,6 +13,7 @@ from perceptron_nb.topics.crf import training
 from perceptron_nb.topics.crf.run import tagged
 from perceptron_nb.topics.crf.tagged import Tagged, Weights
 from perceptron_nb.topics.crf.windows import Windows
+from tests.base.test_rows import NEVER, compile_after
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -29,10 +30,10 @@ def test_the_crfs_z_by_brute_force_and_its_gradient_by_differences(seed):
     assert np.vstack(gradient).ravel() == pytest.approx(differences, abs=1e-6)
 
 
-@pytest.mark.parametrize("large", [1, 10**9])
+@pytest.mark.parametrize("plain_epochs", [0, 2, NEVER])
 @pytest.mark.parametrize("seed", range(6))
-def test_the_structured_perceptron_is_the_rule_over_all_paths(seed, large, monkeypatch):
-    monkeypatch.setattr(training, "LARGE", large)
+def test_the_structured_perceptron_is_the_rule_over_all_paths(seed, plain_epochs, monkeypatch):
+    compile_after(monkeypatch, plain_epochs)
     data, w, visited = random_tagged(np.random.default_rng(seed), 1 + seed), np.zeros(27), []
     for right, every in list(every_path(data)) * 5:
         visited.append(w := w + right - every[(every @ w).argmax()])

@@ -126,7 +126,7 @@ def test_each_region_has_the_colour_of_its_own_points(classes):
             across, up = line.get_xydata()[0]
             row, column = (up - bottom) / (top - bottom), (across - left) / (right - left)
             tint = tints[round(299 * row), round(299 * column)]
-            assert "#{:02X}{:02X}{:02X}".format(*(round(255 * part) for part in tint[:3])) == line.get_color()
+            assert "#{:02X}{:02X}{:02X}".format(*tint[:3]) == line.get_color()
         ax.figure.savefig(io.BytesIO())  # with no glyph missing
         assert "Predicted wrong: 0" in repr(pn.plot(swapped, labels, model=model))
 

@@ -1,6 +1,7 @@
 """SMO, beside libsvm."""
 
 import itertools
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.svm import SVC
 
 import perceptron_nb as pn
 from perceptron_nb.data.dataset import DataSet
+from perceptron_nb.topics.svm.rounds import ONE_BLOCK
 from tests.base.test_rows import NEVER, compile_after
 from tests.topics.kernels.problems import IRIS, PEERS, problem
 
@@ -102,7 +104,7 @@ def test_raw_features_are_solved_by_leaps(data):
 @pytest.mark.parametrize("seed", range(6))
 def test_large_data_is_solved_in_rounds_alike_plainly_and_compiled(seed, monkeypatch):
     rng = np.random.default_rng(seed)
-    X = rng.normal(size=(n := rng.integers(257, 700), 4)) * 10.0 ** rng.integers(0, 1 + seed % 3, 4)
+    X = rng.normal(size=(n := rng.integers(ONE_BLOCK + 1, 800), 4)) * 10.0 ** rng.integers(0, 1 + seed % 3, 4)
     X[-20:] = X[:20]  # twins, some with opposite labels
     y = np.where(X[:, 0] * X[:, 1] + rng.normal(size=n) > 0, 1, -1)
     kernel = [pn.linear(), pn.rbf(0.1), lambda A, B: pairwise.laplacian_kernel(A, B)][seed // 2]
@@ -116,3 +118,22 @@ def test_large_data_is_solved_in_rounds_alike_plainly_and_compiled(seed, monkeyp
     assert runs[0].duals()[step.k] == pytest.approx(step.dual)
     stopped = pn.smo(X, y, kernel=kernel, max_steps=70)
     assert (len(stopped), stopped.converged) == (71, False)
+
+
+def test_compiled_steps_let_go_of_their_kernel_values(monkeypatch):
+    compile_after(monkeypatch, 0)
+    data = pn.moons(600)  # whose matrix takes 3 MB
+    pn.smo(data)
+    tracemalloc.start()
+    pn.smo(data)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 300_000
+
+
+def test_pairs_of_classes_keep_no_copies_of_the_rows():
+    X, y = np.random.default_rng(0).normal(size=(200, 500)), np.arange(200) % 10
+    saved = pickle.dumps(run := pn.smo(X, y))
+    assert len(saved) < 1.5 * X.nbytes
+    assert np.array_equal(pickle.loads(saved)[0].examples.X, X[y < 2])
+    assert run[0].predict(X[y < 2]).tolist() == y[y < 2].tolist()

@@ -12,6 +12,7 @@ import perceptron_nb as pn
 from perceptron_nb.data import corpora
 from perceptron_nb.topics.trees import run as tree_kernels
 from perceptron_nb.topics.trees.brackets import parse_tree
+from tests.base.test_rows import NEVER, compile_after
 
 CAT = "(VP (V brought) (NP (D a) (N cat)))"
 DOG = CAT.replace("cat", "dog")
@@ -54,7 +55,7 @@ def features(text, fragments, *decays):
 @pytest.mark.parametrize(("lam", "mu"), [(1, 1), (0.7, 0.4)])
 @pytest.mark.parametrize("kind", ["subset", "ptk"])
 def test_it_is_the_dot_product_of_listed_fragments(kind, lam, mu, compiled, monkeypatch):
-    monkeypatch.setattr(tree_kernels, "LARGE", 0 if compiled else 10**9)
+    compile_after(monkeypatch, 0 if compiled else NEVER)
     monkeypatch.setattr(tree_kernels, "AT_ONCE", 5)
     dice = random.Random(0)
     trees = [t for t in (random_tree(dice) for _ in range(40)) if len(t) < 36][:12]
