@@ -1,6 +1,6 @@
 """Texts as sparse vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import Any, Self
 
@@ -34,31 +34,35 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         return PIECES[self.pieces](text)
 
     def fit(self, texts: Texts | Iterable[str], y: Any = None) -> Self:
-        self._learn(texts)
+        self._learn(self._split_all(texts))
         return self
 
     def fit_transform(self, texts: Texts | Iterable[str], y: Any = None) -> Any:
-        return self._counted(self._learn(texts))
+        self._learn(pieces := list(self._split_all(texts)))
+        return self._counted(pieces)
 
     def transform(self, texts: Texts | Iterable[str]) -> Any:
         """A sparse row for each text. Pieces that are not in `.words` are left out."""
         check_is_fitted(self)
         return self._counted(self._split_all(texts))
 
-    def _learn(self, texts: Any) -> list[list[str]]:
-        if not any(pieces := self._split_all(texts)):
+    def _learn(self, pieces: Iterable[list[str]]) -> None:
+        if not (found := set(chain.from_iterable(pieces))):
             raise InputError("text.no_words")
-        self.words: tuple[str, ...] = tuple(sorted(set().union(*pieces)))
+        self.words: tuple[str, ...] = tuple(sorted(found))
         self.vocabulary_ = {word: column for column, word in enumerate(self.words)}
-        return pieces
 
-    def _counted(self, pieces: list[list[str]]) -> Any:
-        columns = np.fromiter(map(self.vocabulary_.get, chain.from_iterable(pieces), repeat(-1)), np.int32)
-        known = columns >= 0
-        ends = np.cumsum([0, *map(len, pieces)])
-        starts = ends - np.flatnonzero(~known).searchsorted(ends)  # of each text, among the known pieces
+    def _counted(self, pieces: Iterable[list[str]]) -> Any:
+        column_of, unknown = self.vocabulary_.get, repeat(-1)
+        found: list[int] = []
+        ends = [0]
+        for of_one_text in pieces:
+            found += map(column_of, of_one_text, unknown)
+            ends.append(len(found))
+        columns = np.fromiter(found, np.int32, len(found))
+        starts = ends - np.flatnonzero(columns < 0).searchsorted(ends)  # of each text, among the known pieces
         ones = np.ones(starts[-1], dtype=np.int64)
-        X = csr_matrix((ones, columns[known], starts), (len(pieces), len(self.words)))
+        X = csr_matrix((ones, columns[columns >= 0], starts), (len(ends) - 1, len(self.words)))
         X.sum_duplicates()
         if not self.counts:
             X.data[:] = 1
@@ -73,7 +77,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         return np.array(self.words, dtype=object)
 
-    def _split_all(self, texts: Any) -> list[list[str]]:
+    def _split_all(self, texts: Any) -> Iterator[list[str]]:
         texts = texts.X if isinstance(texts, Texts) else texts
         if isinstance(texts, str) or not isinstance(texts, Iterable) or getattr(texts, "ndim", 1) != 1:
             raise InputError("text.not_a_list")
@@ -81,7 +85,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
             if not isinstance(text, str):
                 raise InputError("text.not_text", row=row, value=brief(text))
         check_choice("pieces", self.pieces, PIECES)
-        return list(map(PIECES[self.pieces], progress(texts, "text.splitting", len(texts))))
+        return map(PIECES[self.pieces], progress(texts, "text.splitting", len(texts)))
 
 
 def bag_of_words(texts: Texts | Iterable[str], pieces: str = "words", counts: bool = False) -> BagOfWords:

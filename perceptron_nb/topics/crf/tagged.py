@@ -34,7 +34,7 @@ class Tagged:
         from scipy import sparse
 
         rows, width = self.features.shape
-        entries = np.ones(rows * width), self.features.ravel(), np.arange(rows + 1) * width
+        entries = np.ones(rows * width), self.features.ravel(), np.arange(rows + 1, dtype=np.int32) * width
         return sparse.csr_array(entries, shape=(rows, self.n_features))
 
     @cached_property

@@ -1,6 +1,6 @@
 """A segmenter's features: the characters round each position, and the dictionary words that touch it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
 import numpy as np
@@ -11,6 +11,11 @@ from perceptron_nb.base.points import Ints
 
 LONGEST_WORD = 14  # characters; longer dictionary entries are phrases
 _BITS, _EDGE = 21, 0x110000  # a character's number fits in 21 bits, and none is as high as the edge's
+
+
+def _numbered(codes: Ints) -> tuple[Ints, NDArray[np.int32]]:
+    known, numbers = np.unique(codes, return_inverse=True)
+    return known, numbers.astype(np.int32)
 
 
 class Windows:
@@ -25,10 +30,10 @@ class Windows:
         self.runs = [(0, 0)] * bias + [
             (length, offset) for length, offset in places if offset + length <= window + 1
         ]
-        known, numbers = zip(*(np.unique(c, return_inverse=True) for c in self._codes(texts)), strict=True)
+        known, numbers = zip(*map(_numbered, self._codes(texts)), strict=True)
         self._known, self._first = known, np.cumsum([1, *map(len, known)])
         self.count = int(self._first[-1])
-        self.training = (np.column_stack(numbers) + self._first[:-1]).astype(np.int32)
+        self.training = np.column_stack(numbers) + self._first[:-1].astype(np.int32)
 
     def of(self, text: str) -> NDArray[np.int32]:
         """A row for each character, with the numbers of its features."""
@@ -52,25 +57,24 @@ class Windows:
         """For each position, a name for each of its features."""
         rows = [["bias", *self.describe(text, t)] for t in range(len(text))]
         for kind, codes in zip(
-            ("starts", "ends", "spans", "words"), self._codes([text])[len(self.runs) :], strict=False
+            ("starts", "ends", "spans", "words"), [*self._codes([text])][len(self.runs) :], strict=False
         ):
             for row, code in zip(rows, codes.tolist(), strict=True):
                 row.append(f"{kind}={code}")
         return rows
 
-    def _codes(self, texts: Sequence[str]) -> list[Ints]:
+    def _codes(self, texts: Sequence[str]) -> Iterator[Ints]:
         edge = [_EDGE] * self.window
         padded = np.array(
             [*edge, *(code for text in texts for code in (*map(ord, text), *edge))], dtype=np.int64
         )
-        at, codes = np.flatnonzero(padded != _EDGE), []
+        at = np.flatnonzero(padded != _EDGE)
         for length, offset in self.runs:
-            codes.append(sum((padded[at + offset + i] << _BITS * i for i in range(length)), 0 * at))
+            yield sum((padded[at + offset + i] << _BITS * i for i in range(length)), 0 * at)
         if self.dictionary:
             starts, ends, spans = np.concatenate([self._words(text) for text in texts], axis=1)
             short = [lengths.clip(max=6) for lengths in (starts, ends, spans)]
-            codes += [starts, ends, spans, short[0] * 64 + short[1] * 8 + short[2]]
-        return codes
+            yield from (starts, ends, spans, short[0] * 64 + short[1] * 8 + short[2])
 
     def _words(self, text: str) -> Ints:
         """The length of the longest dictionary word that starts at, ends before, and spans each position."""
