@@ -120,5 +120,6 @@ def _some_steps(
         if taken is None:
             return count
         i, j, new_a1, new_a2, gap, eta = taken
-        log[count] = float(i), float(j), new_a1, new_a2, gap, eta
+        for column, value in enumerate((float(i), float(j), new_a1, new_a2, gap, eta)):
+            log[count, column] = value  # a whole row at once takes far longer to compile
     return len(log)
