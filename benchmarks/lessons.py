@@ -10,6 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import perceptron_nb as pn
+from tests.lab import Lab, chromium
 
 # As if the student had scrolled past every widget, which draws its frames. Linux only.
 PEAK = """import sys
@@ -39,7 +40,16 @@ def opening_ms(epochs):
     return 1000 * min(times)
 
 
+def server_memory():
+    """JupyterLab with a lesson open, less the libraries' pages that it can share with a kernel."""
+    with tempfile.TemporaryDirectory() as home, Lab(Path(home)) as lab, chromium() as browser:
+        lab.open(browser.new_page(), "th/12-crf.ipynb")
+        memory = lab.process.memory_info()
+        return (memory.rss - memory.shared) / 2**20
+
+
 def main():
+    print(f"{'the server':28} {server_memory():13.0f} MB")
     empty = measure(nbformat.v4.new_notebook())[1]
     print(f"{'an empty kernel':28} {empty:13.0f} MB")
     for path in sorted((Path(__file__).parents[1] / "notebooks/th").glob("[0-9]*.ipynb")):

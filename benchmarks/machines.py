@@ -1,5 +1,6 @@
 """The core and ball machines beside libsvm (SVC) on large data: python -m benchmarks.machines"""
 
+import os
 import time
 from functools import partial
 from itertools import product
@@ -31,7 +32,8 @@ def race(n, C=10, noise=0.0, tolerances=(7e-5,)):
 
 
 def main():
-    pn.core_svm(pn.moons(1000, spread=0.3))  # compiles
+    os.environ["TQDM_DISABLE"] = "1"
+    pn.core_svm(pn.moons(3000, spread=0.3))  # compiles
     for n in (1000, 10_000, 100_000):
         race(n)
     race(100_000, C=10_000, tolerances=(7e-5, 1e-6))

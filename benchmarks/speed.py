@@ -105,8 +105,9 @@ def classifiers(wanted):
             run, estimator = learner(X, y, **options), pn.Classifier(learner, **options)
             theirs = peer and peer().fit(X, y)
             fit = peer and partial(peer().fit, X, y)
+            shuffled = partial(peer(shuffle=True).fit, X, y) if peer is PERCEPTRON else fit  # as ours does
             yield name, table, "function", lambda: learner(X, y, **options).predict(X[:1]), fit  # noqa: B023
-            yield name, table, "estimator", partial(estimator.fit, X, y), fit
+            yield name, table, "estimator", partial(estimator.fit, X, y), shuffled
             yield name, table, "predict", partial(run.predict, X), peer and partial(theirs.predict, X)
             yield name, table, "save", partial(pickle.dumps, run), peer and partial(pickle.dumps, theirs)
 
@@ -162,8 +163,9 @@ def the_rest(folder):
     trees, network = pn.questions().X, pn.train_network(pn.digits(), hidden=32, epochs=5).network
     yield "tree_kernel", "questions", "function", partial(pn.tree_kernel("ptk"), trees, trees), None
     yield "deeplift", "digits", "function", partial(pn.deeplift, network, np.ones(64), np.zeros(64)), None
+    sentences = pn.thai_sentences(200)
     for method in ("hmm", "perceptron", "crf"):
-        train = partial(pn.segmenter, pn.thai_sentences(200), method, dictionary=False)
+        train = partial(pn.segmenter, sentences, method, dictionary=False)
         yield f"segmenter {method}", "200 lines", "function", train, None
     for words in ("links a/b", "questions", "worksheet 1"):
         command = [sys.executable, "-m", "perceptron_nb", *words.split()]
@@ -182,6 +184,7 @@ def from_cold():
         (5000, "logistic(X, y)", "linear_model import LogisticRegression as M; M()"),
         (5000, "smo(X, y, kernel=pn.rbf(0.05))", "svm import SVC as M; M()"),
         (3000, "smo(X, y)", "svm import SVC as M; M(kernel='linear')"),
+        (3000, "smo(X, y, 1000, pn.rbf(0.005))", "svm import SVC as M; M(C=1000, gamma=0.005)"),
         (1000, "core_svm(X, y)", "svm import SVC as M; M()"),
     ]:
         with tempfile.TemporaryDirectory() as cache:

@@ -18,7 +18,8 @@ Outcome = Literal["converged", "endless", "stopped", "hovering"]
 FLAT = 0.01  # the steepest slope in `Valley` that counts as none; a probability is then out by far less
 ROUNDS = (10, 20, 40, 80, *[160] * 12)  # iterations
 MOST_WHITENED = 200  # features; with more, each is only rescaled, until that proves slow
-MOST_CURVATURES = 2**23  # numbers kept for whitening, if it does
+MOST_AT_FIRST = 32  # the same in the first two rounds, which are often all that it takes
+MOST_CURVATURES = 2**23  # numbers kept for whitening, in the longest rounds
 MANY_ROWS = 20_000  # from here, the search starts where one on a tenth of the rows ends
 
 
@@ -28,7 +29,7 @@ class Valley:
     Each class's features are centred and whitened, with more weight on the examples that it is unsure of.
     """
 
-    def __init__(self, objective: Objective, origin: Weights, slow: bool = False) -> None:
+    def __init__(self, objective: Objective, origin: Weights, most_whitened: int = MOST_WHITENED) -> None:
         self.objective = objective
         self.origin = origin
         self.scores = origin.scores(objective.X)
@@ -40,9 +41,7 @@ class Valley:
         self.b_unit = objective.bias / np.sqrt(total)
         # The penalty curves it too. The other terms keep a constant feature from being blown up.
         least = 1 / objective.C + 1e-14 * total * self.centre**2 + 1e-300
-        self.whitened = objective.width <= MOST_WHITENED or (
-            slow and origin.w.size * objective.width <= MOST_CURVATURES
-        )
+        self.whitened = objective.width <= most_whitened
         if self.whitened:
             self.w_unit = np.array(list(map(self._whitening, curvature, self.centre, least)))
         else:
@@ -137,18 +136,26 @@ def _start(objective: Objective) -> Weights:
     part = Objective(
         objective.X[rows], objective.targets[rows], objective.classes, objective.C, objective.bias
     )
-    return Valley(part, part.zero).search(ROUNDS[0])[0]
+    return Valley(part, part.zero, MOST_AT_FIRST).search(ROUNDS[0])[0]
 
 
 def _lowest(objective: Objective, weights: Weights) -> tuple[Weights, bool]:
     for iterations in progress(ROUNDS, "logistic.finishing", len(ROUNDS)):
-        valley = Valley(objective, weights, slow=iterations == ROUNDS[-1])
+        valley = Valley(objective, weights, _most_whitened(objective, iterations))
         if valley.at_bottom or (valley.height < 1e-6 and objective.proves_endless(weights)):
             return weights, valley.at_bottom
         weights, done = valley.search(iterations)
         if done:
             return weights, True
     return weights, False
+
+
+def _most_whitened(objective: Objective, iterations: int) -> int:
+    if iterations in ROUNDS[:2]:
+        return MOST_AT_FIRST
+    if iterations == ROUNDS[-1]:
+        return max(MOST_WHITENED, MOST_CURVATURES // objective.zero.w.size)
+    return MOST_WHITENED
 
 
 def _is_open_ended(objective: Objective, weights: Weights) -> bool:
