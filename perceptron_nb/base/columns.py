@@ -28,6 +28,10 @@ def in_order(X: Any, given: Names, wanted: Names) -> Any:
     unseen = tuple(name for name in wanted if name not in given and name.partition(IS)[0] in texts)
     if unseen and isinstance(X, np.ndarray) and X.ndim == 2:  # values that these rows happen not to have
         X, given = np.pad(X, [(0, 0), (0, len(unseen))]), given + unseen
+    known = {name.partition(IS)[0] for name in wanted if IS in name}
+    for column, _, value in (name.partition(IS) for name in given if name not in wanted and IS in name):
+        if column in known:
+            raise InputError("input.new_value", column=column, value=value[:60])
     if set(given) != set(wanted):
         raise InputError("input.columns", missing=_only_in(wanted, given), extra=_only_in(given, wanted))
     place = {name: column for column, name in enumerate(given)}

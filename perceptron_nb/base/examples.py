@@ -17,6 +17,10 @@ from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.base.points import LARGEST, Points, as_points, is_missing, is_sparse, size_of
 
 
+class TheRest(str):
+    """The label that stands for every class but one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Labelled:
     """Rows with any number of classes."""
@@ -129,6 +133,8 @@ def _place(classes: tuple[Any, ...], label: Any) -> int:
     """A test file may spell a class with other capitals than the training file did."""
     if label in classes:
         return classes.index(label)
+    if isinstance(classes[0], TheRest):
+        return 0
     spelt = [plain_spelling(known) if isinstance(known, str) else None for known in classes]
     if isinstance(label, str) and len(label) > 1 and spelt.count(plain_spelling(label)) == 1:
         return spelt.index(plain_spelling(label))

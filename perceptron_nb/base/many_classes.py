@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_nb.base.arguments import Items
 from perceptron_nb.base.checks import MOST_CLASSES, check_size
-from perceptron_nb.base.examples import Examples, Labelled, as_labelled
+from perceptron_nb.base.examples import Examples, Labelled, TheRest, as_labelled
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.base.points import Floats, Ints
@@ -50,7 +50,8 @@ class Contest(NamedTuple):
 
     def examples(self, everything: Labelled) -> Examples:
         rows, names = self.rows(everything.targets), everything.classes
-        classes = say("run.the_rest") if self.minus is None else names[self.minus], names[self.plus]
+        rival = TheRest(say("run.the_rest")) if self.minus is None else names[self.minus]
+        classes = rival, names[self.plus]
         targets = (everything.targets[rows] == self.plus).astype(np.int64)
         if self.minus is None:
             return replace(everything, classes=classes, targets=targets).of_two()
@@ -98,7 +99,7 @@ class ManyClasses(Classifier[Any]):
     def __getattr__(self, name: str) -> Any:
         """`.w` has a row for each run, and `.b` a number. The rest is found only in the runs themselves."""
         if name.startswith("_") or "runs" not in vars(self) or not hasattr(self.runs[0], name):
-            raise AttributeError(name)
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         if name in ("w", "b"):
             return np.array([getattr(run, name) for run in self.runs])
         raise OnlyForTwo("run.only_for_two", name=name, count=len(self.classes), last=len(self) - 1)

@@ -1,5 +1,6 @@
 """A still picture of labelled points, with a boundary or a model's regions."""
 
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -11,7 +12,15 @@ from numpy.typing import ArrayLike
 
 from perceptron_nb.base.arguments import Features, Label, LabelList, Model
 from perceptron_nb.base.checks import MOST_CLASSES
-from perceptron_nb.base.examples import Examples, Labelled, as_labelled, for_estimator
+from perceptron_nb.base.examples import (
+    Examples,
+    Labelled,
+    TheRest,
+    as_labelled,
+    as_labels,
+    for_estimator,
+    places_in,
+)
 from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief
 from perceptron_nb.base.points import Floats, Ints, as_plane
@@ -41,6 +50,8 @@ class Plot(Scene):
         if line:
             self.wrong = (scores(self.points, line[0]) + line[1] > 0) != (examples.targets == 1)
         elif model is not None:
+            if (width := getattr(model, "n_features_in_", 2)) != 2:
+                raise InputError("input.width", trained=width, given=2)
             self.wrong = self._predicted(self.points) != examples.targets
 
     def still(self, ax: Any) -> None:
@@ -100,9 +111,9 @@ class Plot(Scene):
         model: Any = self.model
         named = DataSet(points, np.empty(len(points)), self.examples.column_names or ())
         labels = model.predict(named if hasattr(model, "examples") else for_estimator(model, named))
-        found, which = np.unique(labels, return_inverse=True)
+        found, which = as_labels(labels)
         place = {label: c for c, label in enumerate(self.examples.classes)}
-        return np.array([place.get(label, -1) for label in found.tolist()])[which]
+        return np.array([place.get(label, -1) for label in found])[which]
 
 
 def plot(
@@ -127,12 +138,16 @@ def plot(
         raise InputError("input.plot_model", given=brief(getattr(model, "__name__", type(model).__name__)))
     if ax is not None and not isinstance(ax, Axes):
         raise InputError("input.plot_axes")
-    if (width := getattr(model, "n_features_in_", 2)) != 2:
-        raise InputError("input.width", trained=width, given=2)
+    if hasattr(y, "predict") or hasattr(w, "predict"):
+        raise InputError("input.plot_model_by_name")
     line = None if w is None else as_plane(w, b, width=2)
     examples = as_labelled(X, y, positive, False, Examples if line else Labelled)
     if len(examples.classes) > MOST_CLASSES:
         raise InputError("input.many_classes", count=len(examples.classes), most=MOST_CLASSES)
+    classes = getattr(model, "classes", [None])
+    if isinstance(classes[0], TheRest):
+        targets = places_in(tuple(classes), examples.labels(examples.targets))
+        examples = replace(examples, classes=tuple(classes), targets=targets)
     scene = Plot(examples, line, model)
     if ax is None:
         return Picture(Film(scene, live=False))

@@ -56,3 +56,18 @@ def test_a_students_own_untidy_file(kinds, run_with, tmp_path):
     mine = "'ของฉัน.csv', 'ผล', ['ชั่วโมง', 'คะแนน', 'คณะ']"
     made = run_with(f"SOURCE, LABEL, FEATURES = {mine}")
     assert len(made["table"].dropped) == 3 and pn.evaluate(made["loaded"], made["test"]).accuracy > 0.7
+
+
+@pytest.mark.parametrize("features", [["Body Mass (g)"], ["Island", "Sex"]])
+def test_with_too_few_measurements_to_draw_the_model_is_still_saved(features, run_with, tmp_path):
+    run_with(f"FEATURES = {features}")
+    assert [path.name for path in (tmp_path / "results").iterdir()] == ["model.joblib"]
+
+
+def test_a_misspelt_value_is_counted_and_then_refused_by_name(run_with):
+    made = run_with("")
+    made["raw"].loc[0, "Island"] = "Draem"
+    table = pn.read_table(made["raw"], "Species", made["FEATURES"], missing="drop")
+    assert "Draem (1)" in repr(table) and "Clutch Completion (not numbers)" not in repr(table)
+    with pytest.raises(pn.InputError, match=r"'Island'.*'Draem'"):
+        pn.evaluate(made["loaded"], table)

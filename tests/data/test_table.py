@@ -159,7 +159,7 @@ def test_it_says_what_it_used_and_left_out(read):
     ).split("\n") == [
         "Examples: 4 (a: 2, b: 2). Features: v",
         "Label: kind",
-        "Columns left out: no (a running number, ID or date), name (not numbers), u (not chosen)",
+        "Columns left out: no (a running number, ID or date), name (not chosen), u (not chosen)",
         "Not read as examples (titles, notes or totals): line 1",
     ]
     with pytest.raises(pn.InputError, match="cannot also be a feature"):

@@ -64,7 +64,7 @@ def test_a_table_of_words_and_a_test_file_that_lacks_a_value(tmp_path):
     run = pn.smo(pn.read_table(written(tmp_path, days), "play", ["sky", "wind"]), C=100)
     new = pd.DataFrame({"wind": ["strong", "weak"], "sky": "sun", "play": ["no", "yes"]})
     assert pn.evaluate(run, pn.read_table(new, "play", ["wind", "sky"])).accuracy == 1
-    with pytest.raises(pn.InputError, match="sky = snow"):
+    with pytest.raises(pn.InputError, match="'sky' has the value 'snow'"):
         run.predict(pn.read_table(new.assign(sky="snow"), "play", ["wind", "sky"]))
 
 

@@ -1,6 +1,7 @@
 """Choosing a table's label and features, and reading their cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -153,7 +154,9 @@ def make_table(
     others = [c for c in layout.columns if c not in (chosen or ())] or layout.columns
     target = likely_label(others) if label is None else find(layout, label)
     reasons = {c.name: why_not_a_feature(c, layout, target.name) for c in others if c is not target}
-    if chosen is None:
+    if chosen is not None:  # a text could have been chosen too
+        reasons = {name: None if why == "text" else why for name, why in reasons.items()}
+    else:
         chosen = [c for c in others if c is not target and not reasons[c.name]]
         if "maybe_id" in reasons.values():
             positions = [layout.columns.index(column) for column in chosen]
@@ -185,6 +188,7 @@ def make_table(
         *([say("table.left_out", columns=listed(left, 50))] if left else []),
         *([say("table.skipped", lines=listed(layout.skipped, 50))] if layout.skipped else []),
         *(note for column in (*chosen, target) if not column.numeric for note in respelling_note(column)),
+        *(_counts_note(column) for column in chosen if not column.numeric),
     ]
     numbers = iter(_numbers(layout, [column for column in chosen if column.numeric], decimal).T)
     found: dict[str, Any] = {}
@@ -192,6 +196,13 @@ def make_table(
         found |= {column.name: next(numbers)} if column.numeric else _one_for_each_value(layout, column)
     X, y = np.column_stack(list(found.values())), labels_of(layout, target)
     return Table(X, y, tuple(found), None, target.name, tuple(notes), layout.has_header, dropped)
+
+
+def _counts_note(column: Column) -> str:
+    """A value that has only a row or two is often a misspelling."""
+    counts = Counter(map(column.spellings.get, column.cells)).most_common()
+    each = (f"{brief(value)} ({count:,})" for value, count in counts)
+    return say("table.values", name=brief(column.name, 60), counts=listed(each, MOST_VALUES))
 
 
 def _one_for_each_value(layout: Layout, column: Column) -> dict[str, NDArray[np.float64]]:

@@ -117,6 +117,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         takes = inspect.signature(self.learner).parameters
         options = {"bias": True, **self._options} if "bias" in takes else self._options
         if getattr(self.learner, "__module__", "").startswith("perceptron_nb.topics"):
+            for name in options.keys() - takes.keys():
+                names = listed(list(takes)[2:])
+                raise InputError("input.no_option", learner=self.learner.__name__, name=name, names=names)
             return self.learner(rows, targets, **options)
         return OwnModel(lambda signs: self.learner(rows.copy(), signs, **options), targets, rows.shape[-1])
 

@@ -66,8 +66,6 @@ def test_a_search_can_set_any_of_the_learners_options():
     grid = {"C": [0.001, 10], "kernel": [pn.linear(), pn.rbf(1)]}
     search = GridSearchCV(pn.Classifier(pn.smo), grid).fit((rings := pn.rings()).X, rings.y)
     assert (search.best_params_["C"], repr(search.best_estimator_.run_.kernel)) == (10, "rbf(1)")
-    with pytest.raises(TypeError, match="gamma"):
-        pn.Classifier(pn.smo, gamma=1).fit(X, y)
 
 
 def test_an_estimator_on_trees():
@@ -141,3 +139,20 @@ def test_a_plot_counts_what_the_model_gets_wrong_and_is_saved(tmp_path):
         assert image.width > 1000 and len(image.getcolors(10**6)) > 100
     with pytest.raises(pn.InputError, match=r"\.svg"):
         picture.save(tmp_path / "a.gif")
+
+
+@pytest.mark.parametrize("names", [[0, 1, 2], ["a", "b", "c"]])
+def test_a_run_against_the_rest_is_judged_on_that_task(names):
+    targets = np.arange(60) % 3
+    X, y = np.random.default_rng(0).normal(size=(60, 2)) + 2 * np.eye(3, 2)[targets], np.take(names, targets)
+    run = pn.pocket(X, y, bias=True)[1]
+    wrong = int(((X @ run.w + run.b > 0) != (targets == 1)).sum())
+    assert 0 < wrong == len(pn.evaluate(run, X, y).wrong)
+    assert repr(pn.plot(X, y, model=run)).endswith(f" {wrong}")
+
+
+def test_an_option_or_a_model_in_the_wrong_place_is_explained():
+    with pytest.raises(pn.InputError, match=r"no option gamma.*kernel=pn\.rbf"):
+        pn.Classifier(pn.smo, gamma=1).fit([[0], [1]], [0, 1])
+    with pytest.raises(pn.InputError, match="by name"):
+        pn.plot(pn.mangoes(), pn.perceptron(pn.mangoes()))

@@ -50,7 +50,9 @@ class Confusion(DialScene):
         places, names = range(len(counts)), [brief(label, 10) for label in self.result.classes]
         matrix.set(xlim=(-0.5, len(counts) - 0.5), ylim=(len(counts) - 0.5, -0.5))
         matrix.set(xlabel=say("multiclass.image_predicted"), ylabel=say("multiclass.image_truth"))
-        matrix.set_xticks(places, names, parse_math=False, rotation=45 * (len("".join(names)) > 30))
+        matrix.set_xticks(
+            places, names, parse_math=False, rotation=45 * (len(names) * max(map(len, names)) > 30)
+        )
         matrix.set_yticks(places, names, parse_math=False)
         if self.stepped:
             blank_sheet(ax[1], 1, 1.2)
