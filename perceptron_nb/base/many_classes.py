@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -14,6 +15,7 @@ from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.progress import progress
+from perceptron_nb.base.rows import class_scores
 from perceptron_nb.base.runs import Classifier
 
 MOST_IN_PAIRS = 100  # classes, which make 4,950 pairs
@@ -86,7 +88,13 @@ class ManyClasses(Classifier[Any]):
         """A column for each run."""
         points, size = self.examples.to_score(X)
         check_size(points.shape[0], len(self.runs))
+        if hasattr(self.runs[0], "w"):
+            return class_scores(points, self._weights, size)
         return np.column_stack([run.scorer(points, size)(len(run) - 1) for run in self.runs])
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.column_stack([self.b, self.w])
 
     def scene(self) -> Any:
         raise InputError("run.step_one", count=len(self.classes), last=len(self) - 1)

@@ -72,6 +72,26 @@ def in_order(X: Points, W: Floats) -> Floats:
     return np.bincount(rows, X.data * np.broadcast_to(W, X.shape)[rows, X.indices], X.shape[0]).astype(float)
 
 
+class Addends:
+    """X, for which `factors @ X` adds up the rows from the first to the last."""
+
+    __array_priority__ = 1.0
+
+    def __init__(self, X: Points) -> None:
+        self._X = X
+
+    def __rmatmul__(self, factors: Floats) -> Floats:
+        if not len(used := np.flatnonzero(factors)):
+            return np.zeros(self._X.shape[1])
+        rows, factors = self._X[used], factors[used].astype(float)
+        if is_sparse(rows):
+            terms = rows.data * factors.repeat(np.diff(rows.indptr))
+            return np.bincount(rows.indices, terms, rows.shape[1]).astype(float)
+        rows *= factors[:, None]
+        # NumPy adds in order, except along the numbers of a lone column.
+        return np.asarray(rows.sum(axis=0) if rows.shape[1] > 1 else rows.cumsum()[-1:])
+
+
 def scores(X: Points, w: Floats, size: float | None = None) -> Floats:
     """w·x for every row, on the side of 0 where training puts it. One weight more is a bias, put first."""
     found, near = _quickly(X, w, size)

@@ -4,6 +4,7 @@ import _thread
 import signal
 import threading
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -150,3 +151,18 @@ def test_long_work_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         pn.perceptron(X, y, max_epochs=30_000)
     assert "Epochs" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    "learner", [pn.perceptron, pn.pocket, pn.averaged, partial(pn.multiclass, average=True)]
+)
+def test_models_of_tenths_are_the_same_to_the_last_bit_dense_or_sparse(learner, classes):
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        X, y = rng.integers(-3, 4, (rng.integers(4, 30), 1 + seed % 4)) / 10, np.arange(30) % classes
+        forms = X, sparse.csr_array(X)
+        first, second = (learner(form, y[: len(X)], bias=seed % 3 == 0, max_epochs=3) for form in forms)
+        assert np.array_equal(first.w, second.w) and np.array_equal(first.b, second.b)
+        one_by_one = [first.predict([x])[0] for x in X]
+        assert all(first.predict(form).tolist() == one_by_one for form in forms)

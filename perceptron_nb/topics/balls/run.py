@@ -88,6 +88,7 @@ def search(space: Space, eps: float, fixed_radius: float | None) -> Search:
             if fixed_radius and rule.radius(core.alpha, core.vv, core.cc) > (1 + eps) * radius:
                 raise InputError("balls.too_small", radius=radius)
         converged = len(rows) <= MOST_MOVES
+    space.forget()
     return Search(
         space, eps, fixed_radius is not None, rows, distances, core.rows, core.alpha, radius, converged
     )

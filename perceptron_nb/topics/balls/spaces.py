@@ -27,6 +27,9 @@ class Space:
         """`b` may be `EVERY`."""
         return np.asarray(self._moved[a] @ self._moved[b].T)
 
+    def forget(self) -> None:
+        """Let go of whatever was kept only to speed up a search."""
+
     def with_all(self, core: Ints, alpha: Floats) -> Floats:
         """Every point's dot product with this mixture."""
         return np.asarray(self._moved @ (alpha @ self._moved[core]))
@@ -42,7 +45,8 @@ class FeatureSpace(Space):
     batch = 256
 
     def __init__(self, examples: Examples, kernel: Kernel, C: float) -> None:
-        self._X, self._y, self._kernel, self._C = examples.X, examples.signs.astype(float), kernel, C
+        self._examples, self._kernel, self._C = examples, kernel, C
+        self._y = examples.signs.astype(float)
         own = kernel.diagonal(examples.X)
         if np.ptp(own) > 1e-9 * own.max():
             raise InputError("balls.not_constant", kernel=kernel, low=own.min(), high=own.max())
@@ -50,7 +54,10 @@ class FeatureSpace(Space):
 
     @cached_property
     def _K(self) -> Callable[[Ints, Any], Floats]:
-        return self._kernel.by_rows(self._X)
+        return self._kernel.by_rows(self._examples.X)
+
+    def forget(self) -> None:
+        vars(self).pop("_K", None)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_K"}  # which cannot be pickled

@@ -18,7 +18,7 @@ from perceptron_nb.base.messages import InputError, say
 from perceptron_nb.base.mistakes import BUDGET, MistakeLog, Visit, log_mistakes
 from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.base.points import Bools, Floats, Ints, dense
-from perceptron_nb.base.rows import Rows, as_rows, class_scores
+from perceptron_nb.base.rows import Addends, Rows, as_rows, class_scores
 from perceptron_nb.base.runs import Classifier
 from perceptron_nb.topics.multiclass import rule
 from perceptron_nb.topics.multiclass.rule import update
@@ -190,10 +190,10 @@ class MulticlassRun(MistakeLog, Classifier[ClassStep]):
         count = self.mistakes_by(k)
         rows = self.mistaken_rows(0, count)
         lasted = k - self.mistake_steps[:count] + 1
-        times = np.zeros((self.n_rows, len(self.classes)))
-        np.add.at(times, (rows, self.examples.targets[rows]), lasted)
-        np.add.at(times, (rows, self.rivals[:count]), -lasted)
-        return np.ascontiguousarray((self.examples.points.T @ times).T)
+        times = np.zeros((len(self.classes), self.n_rows))
+        np.add.at(times, (self.examples.targets[rows], rows), lasted)
+        np.add.at(times, (self.rivals[:count], rows), -lasted)
+        return np.array([of_one_class @ Addends(self.examples.points) for of_one_class in times])
 
 
 def _replay(W: Floats, X: Rows, y: Ints, rivals: Ints) -> None:

@@ -12,6 +12,7 @@ from perceptron_nb.base.many_classes import of_each
 from perceptron_nb.base.messages import say
 from perceptron_nb.base.mistakes import MistakeLog
 from perceptron_nb.base.points import Floats, Ints, Points, lifted
+from perceptron_nb.base.rows import Addends, Rows
 from perceptron_nb.topics.noise import rule
 from perceptron_nb.topics.perceptron.run import LinearRun, PerceptronRun, Step, perceptron
 from perceptron_nb.topics.perceptron.variant import Start
@@ -187,7 +188,8 @@ class AveragedRun(LinearKeeper):
 
     def _added_up(self, k: int) -> Floats:
         so_far = self.mistake_steps[: self.mistakes_by(k)]
-        updates = rule.sum_of_weights(self.points, self.examples.signs, so_far, k)
+        points: Rows = Addends(self.points)
+        updates = rule.sum_of_weights(points, self.examples.signs, so_far, k)
         return np.asarray(max(k, 1) * self.variant.start + self.variant.training_rate * updates)
 
     def _scoring(self, k: int) -> tuple[Floats, int]:

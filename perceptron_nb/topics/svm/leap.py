@@ -47,9 +47,16 @@ def leap(alpha: Floats, E: Floats, K: Floats, y: Ints, C: float, most_effort: in
             break
         a[free[first]] = C if change[first] > 0 else 0
         free = np.flatnonzero((a > 0) & (a < C))
+    if rounding(np.abs(K.diagonal()).max(), alpha.sum() + (a - alpha[rows]).sum()) > 0.1:
+        return None  # it would only be following the noise in the errors
     E += (signs * (a - alpha[rows])) @ K[rows]
     alpha[rows] = a
     return Leap(rows, a, rise, effort)
+
+
+def rounding(largest_k: float, total_alpha: float) -> float:
+    """About how far out a score can be, since its terms α y k each keep only 16 digits."""
+    return float(2.0**-52 * largest_k * total_alpha)
 
 
 def _effort(unknowns: int) -> int:

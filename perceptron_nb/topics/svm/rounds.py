@@ -14,12 +14,13 @@ from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.progress import progress
 from perceptron_nb.topics.kernels.kernel_functions import BLOCK, Kernel, Linear
 from perceptron_nb.topics.kernels.rule import score
-from perceptron_nb.topics.svm.leap import Leap, leap
+from perceptron_nb.topics.svm.leap import Leap, leap, rounding
 from perceptron_nb.topics.svm.rule import rooms, step
 
 ONE_BLOCK, LEAST_BLOCK, MOST_BLOCK = 640, 128, 1024  # examples
 PATIENCE = 1500  # steps on one block, after which the pairs are taken to be zigzagging
 STEP_SECONDS = 5e-6
+COARSE = 0.01  # with more rounding than this in a score, the errors prove nothing
 
 
 class Solver:
@@ -31,7 +32,7 @@ class Solver:
         self.leaps: dict[int, Leap] = {}
         self._parts: list[Floats] = [np.empty((0, 6))]
         self._steps, self._max_steps, self._patience = 0, max_steps, PATIENCE
-        self._leaping = 0
+        self._leaping, self._largest_k = 0, 0.0
         self._effort = Effort(_some_steps)
         if len(y) <= ONE_BLOCK:
             self._solve(np.arange(len(y)), kernel.matrix(X, X), self.E, tol)
@@ -39,6 +40,7 @@ class Solver:
             for _ in progress(self._rounds(), "svm.rounds"):
                 pass
         self.log = np.concatenate(self._parts)
+        self.is_precise = rounding(self._largest_k, self.alpha.sum()) <= max(tol, COARSE)
 
     def _rounds(self) -> Iterator[None]:
         K = self.kernel.by_rows(self.X)
@@ -82,6 +84,7 @@ class Solver:
         """Until these examples meet the conditions among themselves. E is theirs, and changes in place."""
         alpha, y, k_own = self.alpha[rows], self.y[rows], K.diagonal().copy()
         K = np.ascontiguousarray(K)
+        self._largest_k = max(self._largest_k, np.abs(k_own).max())
         while (room := min(self._patience, self._max_steps - self._steps)) > 0:
             log = np.empty((room, 6))
             count = self._some_steps()(alpha, E, K, k_own, y, self.C, tol, log)

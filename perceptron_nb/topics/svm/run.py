@@ -53,7 +53,7 @@ def smo(
 
 def _solved(examples: Examples, kernel: Kernel, C: float, tol: float, max_steps: int) -> "SMORun":
     solver = Solver(examples.X, examples.signs, kernel, C, tol, max_steps)
-    return SMORun(examples, kernel, C, tol, solver.log, solver.E, solver.leaps)
+    return SMORun(examples, kernel, C, tol, solver.log, solver.E, solver.leaps, solver.is_precise)
 
 
 class Move(NamedTuple):
@@ -93,6 +93,7 @@ class SMORun(DualRun[SMOStep]):
         log: Floats,
         errors: Floats,
         leaps: Mapping[int, Leap] = {},
+        is_precise: bool = True,
     ) -> None:
         self.examples = examples
         self.kernel = kernel
@@ -104,7 +105,8 @@ class SMORun(DualRun[SMOStep]):
         self.leaps = leaps  # by step
         final = self._state(len(log))
         self.alpha, self.b, self.dual = final.alpha, final.b, final.dual
-        self.converged = len(final.violators) == 0
+        self.is_precise = is_precise
+        self.converged = is_precise and len(final.violators) == 0
 
     @property
     def w(self) -> Floats:
@@ -141,6 +143,8 @@ class SMORun(DualRun[SMOStep]):
         return np.cumsum(gains)
 
     def outcome(self) -> str:
+        if not self.is_precise:
+            return say("svm.smo_rounded")
         key = "svm.smo_done" if self.converged else "svm.smo_stopped"
         return say(key, dual=number(float(f"{self.dual:.4g}")))
 

@@ -1,5 +1,7 @@
 """The ball searches and machines, beside a general solver."""
 
+import tracemalloc
+
 import clarabel
 import numpy as np
 import pytest
@@ -103,3 +105,13 @@ def test_a_large_core_set_keeps_the_promise_though_its_ball_is_mended_roughly(al
     for run in (core, ball):
         furthest = np.sqrt((K.diagonal() - 2 * K @ run.alpha + run.alpha @ K @ run.alpha).max())
         assert run.converged and furthest <= (1 + 1e-6) * run.radius + 1e-12
+
+
+def test_a_trained_machine_holds_no_kernel_values():
+    X, y = sparse.random(1200, 50, 0.2, "csr", random_state=0), np.arange(1200) % 2
+    pn.ball_svm(X[:50], y[:50])
+    tracemalloc.start()
+    run = pn.ball_svm(X, y, eps=1e-4)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 8 * 1200 * len(run.core) / 4

@@ -137,3 +137,19 @@ def test_pairs_of_classes_keep_no_copies_of_the_rows():
     assert len(saved) < 1.5 * X.nbytes
     assert np.array_equal(pickle.loads(saved)[0].examples.X, X[y < 2])
     assert run[0].predict(X[y < 2]).tolist() == y[y < 2].tolist()
+
+
+def test_no_leap_follows_the_rounding_in_a_huge_kernel():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(20, 70, 200), rng.normal(30_000, 10_000, 200).round()])
+    y = (X[:, 0] - 45) / 15 + (X[:, 1] - 30_000) / 1e4 + rng.normal(size=200) > 0
+    run = pn.smo(X, y, kernel=pn.polynomial(2), max_steps=30_000)
+    assert not run.converged and run.dual <= run.alpha.sum()
+
+
+def test_scores_that_rounding_has_spoilt_do_not_count_as_converged():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 2))
+    y = X[:, 0] + rng.normal(size=200) > 0
+    near, far = (pn.smo(X + offset, y, C=10_000, max_steps=30_000) for offset in (0, 1e6))
+    assert near.converged and not far.converged and "standardise" in repr(far)
