@@ -95,6 +95,9 @@ def _as_floats(X: Any) -> Any:
     """SciPy's own `astype` would also sort and copy the positions."""
     if X.dtype == np.float64:
         return X
+    if X.dtype == np.bool_ and not X.has_canonical_format:  # True twice in one cell is True, not 2
+        X = X.copy()
+        X.sum_duplicates()
     return type(X)((X.data.astype(np.float64), X.indices, X.indptr), X.shape)
 
 

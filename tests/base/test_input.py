@@ -142,3 +142,12 @@ def test_bad_input_says_how_to_fix_it(arguments, advice):
 def test_other_bad_arguments(call, advice):
     with pytest.raises(pn.InputError, match=advice):
         call()
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int64, np.float64])
+def test_a_cell_stored_twice_reads_as_scipy_reads_it(dtype):
+    twice = sparse.csr_array((np.ones(3, dtype), [0, 0, 1], [0, 2, 3]), shape=(2, 2))
+    run, expected = pn.perceptron(twice, [1, -1]), pn.perceptron(twice.toarray(), [1, -1])
+    assert np.array_equal(run.w, expected.w)
+    assert np.array_equal(run.decision_function(twice), expected.decision_function(twice.toarray()))
+    assert twice.nnz == 3  # the caller's matrix is as it was
