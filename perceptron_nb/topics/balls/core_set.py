@@ -9,10 +9,10 @@ import numpy as np
 
 from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.topics.balls.spaces import EVERY, Space
-from perceptron_nb.topics.kernels.kernel_functions import FEW_ROWS
 
-ALL_AT_ONCE = 1000  # up to this many points, each search finds the furthest of them all
-KEPT_UP = 8000  # up to this many it does too, by keeping each one's v·c up to date
+ONE_TABLE = 400  # up to this many points, all their dot products are worked out at once
+ONE_BATCH = 8000  # up to this many, each search finds the furthest of them all
+MOST_SLIDING = 200_000  # beyond this many, a slide is quicker with only a sample's v·c
 EXACT = 64  # a core set this small always gets its smallest ball
 MOST_CORE = 4000  # their dot products take 128 MB
 
@@ -42,14 +42,14 @@ class CoreSet:
         self._alpha = np.eye(1, self._room)[0]
         self._vv = np.zeros(self._room)
         self._place: dict[int, int] = {}
-        if n <= ALL_AT_ONCE:
+        if n <= max(ONE_BATCH, space.batch):
             batches = [np.arange(n)]
-            self._with_all: Floats | None = np.empty((n, n))  # each core point's dot product with every point
         else:
             batches = np.array_split(np.random.default_rng(0).permutation(n), math.ceil(n / space.batch))
-            self._with_all = None
         self._n_batches = len(batches)
-        self._turns = cycle(batches)
+        self._turns = cycle([(rows, space.lengths[rows]) for rows in batches])
+        self._table = space.dots(batches[0], EVERY) if n <= ONE_TABLE else None
+        self._core_table = np.empty((n, n) if n <= ONE_TABLE else 0)  # the core set's rows of that
         self._join(0)
 
     def add(self, v: Point) -> None:
@@ -65,11 +65,13 @@ class CoreSet:
 
     def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
         """Once round all the points, from where the last search stopped: their rows, v·v and v·c."""
-        for rows in islice(self._turns, self._n_batches):
-            if self._with_all is None:
-                yield rows, self.space.lengths[rows], self.space.with_centre(rows, self.rows, self.alpha)
-            else:
-                yield rows, self.space.lengths, self.alpha @ self._with_all[: len(self.alpha)]
+        for rows, vv in islice(self._turns, self._n_batches):
+            yield rows, vv, self._with_centre(rows)
+
+    def _with_centre(self, rows: Ints) -> Floats:
+        if self._table is None:
+            return self.space.with_centre(rows, self.rows, self.alpha)
+        return self.alpha @ self._core_table[: len(self.alpha)]
 
     def _join(self, row: int) -> None:
         at = len(self._place)
@@ -79,8 +81,8 @@ class CoreSet:
         self._rows[at] = row
         self._vv[at] = self.space.lengths[row]
         self.rows, self.alpha, self.vv = self._rows[: at + 1], self._alpha[: at + 1], self._vv[: at + 1]
-        if self._with_all is not None:
-            self._with_all[at] = self.space.dots(self.rows[at:], EVERY)
+        if self._table is not None:
+            self._core_table[at] = self._table[row]
 
 
 class SlidingCoreSet(CoreSet):
@@ -88,21 +90,20 @@ class SlidingCoreSet(CoreSet):
 
     def __init__(self, space: Space) -> None:
         super().__init__(space)
-        self._all = np.arange(len(space.lengths))
-        self._vc = space.dots(self.rows, EVERY)[0]
-        self._towards: tuple[int, float] | None = None  # the last point's place, and its share before
+        self._all_vc = space.with_all(0).copy()
+        self._towards: tuple[int, float] | None = None  # the last point's row, and its share before
 
     def add(self, v: Point) -> None:
         super().add(v)
-        self._towards = self._place[v.row], self.alpha[self._place[v.row]]
+        self._towards = int(v.row), self.alpha[self._place[v.row]]
 
-    def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
+    def _with_centre(self, rows: Ints) -> Floats:
         if self._towards:
-            place, before = self._towards
-            given = (self.alpha[place] - before) / (1 - before)
-            self._vc += given * (self.space.dots(self.rows[place : place + 1], EVERY)[0] - self._vc)
+            row, before = self._towards
+            given = (self.alpha[self._place[row]] - before) / (1 - before)
+            self._all_vc += given * (self.space.with_all(row) - self._all_vc)
             self._towards = None
-        yield self._all, self.space.lengths, self._vc
+        return self._all_vc if self._n_batches == 1 else self._all_vc[rows]
 
 
 class CoreSetWithDots(CoreSet):
@@ -112,6 +113,7 @@ class CoreSetWithDots(CoreSet):
         room = min(len(space.lengths), MOST_CORE)
         self.dots = np.zeros((room, room))
         self._vc = np.zeros(room)
+        self._longest = float(space.lengths.max())
         super().__init__(space)
 
     def add(self, v: Point) -> None:
@@ -123,37 +125,40 @@ class CoreSetWithDots(CoreSet):
 
         Any α gives an R that is no more than the best, so the search's promise holds all the same.
         """
-        return max(closeness(eps, radius, self.vv), self._beyond / 2 if len(self.rows) > EXACT else 0)
+        return max(closeness(eps, radius, self._longest), self._beyond / 2 if len(self.rows) > EXACT else 0)
 
     def _join(self, row: int) -> None:
         super()._join(row)
-        size = len(self.rows)
-        if self._with_all is None:
-            new = self.space.dots(self.rows[-1:], self.rows)[0]
-        else:
-            new = self._with_all[size - 1, self.rows]
+        size, new = len(self.rows), self._with_core(row)
         self.dots[size - 1, :size] = self.dots[:size, size - 1] = new
         self.vc = self._vc[:size]
         self.vc[-1] = new @ self.alpha
 
+    def _with_core(self, row: int) -> Floats:
+        if self._table is None:
+            return np.asarray(self.space.dots(np.array([row]), self.rows)[0])
+        return np.asarray(self._table[row][self.rows])
+
 
 class KeptCoreSet(CoreSetWithDots):
-    """A step changes few α, so every point's v·c follows from a few rows of dot products."""
+    """For one batch. A step changes few α, so every point's v·c follows from a few rows of dot products."""
 
     def __init__(self, space: Space) -> None:
         super().__init__(space)
-        self._all = np.arange(len(space.lengths))
-        self._all_vc, self._counted = np.zeros(len(self._all)), np.zeros(len(self._alpha))
+        self._all_vc, self._counted = np.zeros(len(space.lengths)), np.zeros(len(self._alpha))
 
-    def batches(self) -> Iterator[tuple[Ints, Floats, Floats]]:
-        (moved,) = (self.alpha != self._counted[: len(self.alpha)]).nonzero()
-        for first in range(0, len(moved), FEW_ROWS):
-            places = moved[first : first + FEW_ROWS]
-            self._all_vc += self.space.with_all(self.rows[places], self.alpha[places] - self._counted[places])
+    def _with_centre(self, rows: Ints) -> Floats:
+        change = self.alpha - self._counted[: len(self.alpha)]
+        (moved,) = (change != 0).nonzero()
+        for row, amount in zip(self.rows[moved].tolist(), change[moved].tolist(), strict=True):
+            self._all_vc += amount * self.space.with_all(row)
         self._counted[moved] = self.alpha[moved]
-        yield self._all, self.space.lengths, self._all_vc
+        return self._all_vc
+
+    def _with_core(self, row: int) -> Floats:
+        return self.space.with_all(row)[self.rows]
 
 
-def closeness(eps: float, radius: float, vv: Floats) -> float:
+def closeness(eps: float, radius: float, longest: float) -> float:
     """Squared distances this close are equal: to an eighth of eps for such a radius, or else to rounding."""
-    return float(max(min(eps, 1e-4) * radius**2 / 4, 1e-14 * vv.max(), 1e-300))
+    return max(min(eps, 1e-4) * radius**2 / 4, 1e-14 * longest, 1e-300)

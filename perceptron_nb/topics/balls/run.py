@@ -20,8 +20,9 @@ from perceptron_nb.base.progress import progress
 from perceptron_nb.base.runs import Steps
 from perceptron_nb.topics.balls import rule
 from perceptron_nb.topics.balls.core_set import (
-    ALL_AT_ONCE,
-    KEPT_UP,
+    MOST_SLIDING,
+    ONE_BATCH,
+    ONE_TABLE,
     CoreSet,
     CoreSetWithDots,
     Full,
@@ -72,20 +73,21 @@ def search(space: Space, eps: float, fixed_radius: float | None) -> Search:
     """Grow a core set's smallest ball; or, given a radius, only move the centre."""
     eps = check_between("eps", eps, 1e-9, 1)
     core: CoreSet
-    is_kept_up = ALL_AT_ONCE < len(space.lengths) <= KEPT_UP
+    n = len(space.lengths)
     if fixed_radius is None:
-        core = KeptCoreSet(space) if is_kept_up else CoreSetWithDots(space)
+        core = KeptCoreSet(space) if ONE_TABLE < n <= ONE_BATCH else CoreSetWithDots(space)
         steps = _solver().grow_ball(core, eps)
     else:
-        core = SlidingCoreSet(space) if is_kept_up else CoreSet(space)
+        core = SlidingCoreSet(space) if ONE_TABLE < n <= MOST_SLIDING else CoreSet(space)
         steps = rule.slide_ball(core, fixed_radius, eps)
     rows, distances, radius, converged = [0], [0.0], fixed_radius or 0.0, False
     with suppress(Full):
         for v, radius in progress(islice(steps, MOST_MOVES), "balls.searching"):
             rows.append(int(v.row))
             distances.append(float(v.d))
-            # No ball is smaller than the spread of the points that make up the centre.
-            if fixed_radius and rule.radius(core.alpha, core.vv, core.cc) > (1 + eps) * radius:
+            # Now and then, see that it can end: no ball is smaller than the spread of the centre's points.
+            is_due = fixed_radius and len(rows) % 16 == 0
+            if is_due and rule.radius(core.alpha, core.vv, core.cc) > (1 + eps) * radius:
                 raise InputError("balls.too_small", radius=radius)
         converged = len(rows) <= MOST_MOVES
     space.forget()
@@ -158,7 +160,7 @@ class BallRun(Steps[BallStep]):
         space = self._found.space
         dots, vv = space.dots(core, core), space.lengths[core]
         shares, vc = np.eye(1, len(core))[0], dots[0].copy()
-        _solver().smallest_ball(shares, vv, vc, dots, closeness(self.eps, self.radius / 10, vv))
+        _solver().smallest_ball(shares, vv, vc, dots, closeness(self.eps, self.radius / 10, vv.max()))
         return self._for_every_row(core, shares), rule.radius(shares, vv, float(shares @ vc))
 
     def _for_every_row(self, rows: Ints, shares: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The points that a ball must hold. Only their dot products are ever asked for."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.points import Floats, Ints
-from perceptron_nb.topics.kernels.kernel_functions import Kernel
+from perceptron_nb.topics.kernels.kernel_functions import CACHE_BYTES, Kernel
 
 EVERY = slice(None)
 
@@ -27,15 +27,21 @@ class Space:
         """`b` may be `EVERY`."""
         return np.asarray(self._moved[a] @ self._moved[b].T)
 
+    @cached_property
+    def with_all(self) -> Callable[[int], Floats]:
+        """Gives a row's dot product with every point. A search comes back to its rows, so they are kept."""
+        room = CACHE_BYTES // (8 * len(self.lengths))
+        return lru_cache(room)(lambda row: self.dots(np.array([row]), EVERY)[0])
+
     def forget(self) -> None:
         """Let go of whatever was kept only to speed up a search."""
+        self.__dict__ = self.__getstate__()
 
-    def with_all(self, core: Ints, alpha: Floats) -> Floats:
-        """Every point's dot product with this mixture."""
-        return np.asarray(self._moved @ (alpha @ self._moved[core]))
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("with_all", "_K")}
 
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:
-        """The same for only these rows."""
+        """These rows' dot products with a mixture of the core set."""
         return np.asarray(self._moved[rows] @ (alpha @ self._moved[core]))
 
 
@@ -56,26 +62,12 @@ class FeatureSpace(Space):
     def _K(self) -> Callable[[Ints, Any], Floats]:
         return self._kernel.by_rows(self._examples.X)
 
-    def forget(self) -> None:
-        vars(self).pop("_K", None)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_K"}  # which cannot be pickled
-
     def dots(self, a: Ints, b: Ints | slice) -> Floats:
         found = self._K(a, b) + 1
         found *= self._y[a, None]
         found *= self._y[b]
         itself = (np.arange(len(a)), a) if isinstance(b, slice) else np.nonzero(a[:, None] == b)
         found[itself] += 1 / self._C
-        return found
-
-    def with_all(self, core: Ints, alpha: Floats) -> Floats:
-        signed = alpha * self._y[core]
-        found: Floats = signed @ self._K(core, EVERY)
-        found += signed.sum()
-        found *= self._y
-        found[core] += alpha / self._C
         return found
 
     def with_centre(self, rows: Ints, core: Ints, alpha: Floats) -> Floats:

@@ -85,17 +85,39 @@ def test_degenerate_balls(X):
     assert ball.centre == pytest.approx(np.mean(X, axis=0)) and pn.stepper(ball, start=-1).frame()["over"][0]
 
 
-@pytest.fixture(params=["all at once", "in batches"])
-def _searches(request, monkeypatch):
-    if request.param == "in batches":
-        monkeypatch.setattr(core_set, "ALL_AT_ONCE", 0)
-        monkeypatch.setattr("perceptron_nb.topics.balls.spaces.FeatureSpace.batch", 7)
+def pass_limits(monkeypatch, *limits):
+    """Make small data take the ways that are meant for large."""
+    for limit in limits:
+        monkeypatch.setattr(core_set, limit, 0)
+        monkeypatch.setattr(f"perceptron_nb.topics.balls.run.{limit}", 0)
+    if "ONE_BATCH" in limits:
+        monkeypatch.setattr(spaces.FeatureSpace, "batch", 7)
         monkeypatch.setattr(spaces.Space, "batch", 7)
 
 
-@pytest.mark.parametrize("all_at_once", [1000, 10])
-def test_a_large_core_set_keeps_the_promise_though_its_ball_is_mended_roughly(all_at_once, monkeypatch):
-    monkeypatch.setattr("perceptron_nb.topics.balls.run.ALL_AT_ONCE", all_at_once)
+@pytest.fixture(params=[0, 1, 2, 3], ids=["one table", "kept up", "in batches", "only samples"])
+def _searches(request, monkeypatch):
+    pass_limits(monkeypatch, *["ONE_TABLE", "ONE_BATCH", "MOST_SLIDING"][: request.param])
+
+
+@pytest.mark.parametrize("n", [300, 9000])
+def test_keeping_every_dot_with_the_centre_changes_no_step(n, monkeypatch):
+    data = pn.moons(n, spread=0.3)
+    R = 1.001 * pn.enclosing_ball(data.X, eps=1e-6).radius
+
+    def steps():
+        runs = pn.ball_svm(data, kernel=pn.rbf(0.3), eps=1e-3), pn.enclosing_ball(data.X, 1e-6, radius=R)
+        return [[step.row for step in run] for run in runs]
+
+    pass_limits(monkeypatch, "ONE_TABLE")
+    kept = steps()
+    pass_limits(monkeypatch, "MOST_SLIDING")
+    assert steps() == kept and min(map(len, kept)) > 3
+
+
+@pytest.mark.parametrize("limits", [[], ["ONE_TABLE"]])
+def test_a_large_core_set_keeps_the_promise_though_its_ball_is_mended_roughly(limits, monkeypatch):
+    pass_limits(monkeypatch, *limits)
     data = pn.moons(200, spread=0.4)
     K = lifted_kernel(data.X, data.y, 1, 1)
     core, ball = (machine(data, kernel=pn.rbf(1)) for machine in (pn.core_svm, pn.ball_svm))
