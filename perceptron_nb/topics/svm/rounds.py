@@ -19,7 +19,7 @@ from perceptron_nb.topics.svm.rule import rooms, step
 
 ONE_BLOCK, LEAST_BLOCK, MOST_BLOCK = 640, 128, 1024  # examples
 PATIENCE = 1500  # steps on one block, after which the pairs are taken to be zigzagging
-STEP_SECONDS = 5e-6
+STEP_SECONDS = 1e-5  # about what a step costs plainly
 COARSE = 0.01  # with more rounding than this in a score, the errors prove nothing
 
 
