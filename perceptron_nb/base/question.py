@@ -65,6 +65,7 @@ class Table:
     from_zero: bool = False  # a first row of zeros may be the start, and no step
     working: Callable[..., Iterable[str]] = lambda *case: ()  # lines of arithmetic that lead to the answer
     within: float = TOLERANCE
+    fair: Callable[..., bool] = lambda *case: True  # whether these numbers test enough for a quiz
 
 
 @dataclass(frozen=True)

@@ -36,13 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The command may follow --lang, and `lab` may be left out.
         at = 2 if words[:1] == ["--lang"] else 1 if words and words[0].startswith("--lang=") else 0
         words.insert(0, words.pop(at) if words[at:] and words[at] in COMMANDS else "lab")
-    parser = _parser()
-    options, later = parser.parse_known_args(words)
-    if later and (not hasattr(options, "questions") or any(word.startswith("-") for word in later)):
-        parser.parse_args(words)  # which says what is wrong
-    if later:  # questions that follow an option
-        options.questions += later
+    options, later = _parser().parse_known_args(words)
     try:
+        if later and (not hasattr(options, "questions") or any(word.startswith("-") for word in later)):
+            raise InputError("cli.extra_words", words=" ".join(later))
+        if later:  # questions that follow an option
+            options.questions += later
         if getattr(options, "port", None) is not None and not 0 < options.port < 2**16:
             raise InputError("cli.port", given=options.port)
         return int(options.action(options))

@@ -26,7 +26,7 @@ LINES = '<div class="whole">' + '<div class="line"></div>' * 3 + "</div>"
 def write_worksheet(lesson: Path, language: str, path: Path) -> None:
     book = notebook.read(lesson)
     with speaking(language):
-        parts = [PARAGRAPH.format(say("paper.your_name"))]
+        parts = [PARAGRAPH.format(say(f"paper.{line}")) for line in ("your_name", "beside_screen")]
         for cell in book.cells:
             if cell.cell_type == "markdown":
                 parts.append(_text(cell, lesson))
@@ -67,7 +67,7 @@ def _code(cell: Cell) -> Iterator[Markup]:
     yield Markup("<pre>{}</pre>").format(cell.source)
     if notebook.is_guess(cell) or cell.metadata.get("jupyter", {}).get("outputs_hidden"):
         return
-    if _BLANK.search(cell.source):
+    if _BLANK.search(cell.source) or ("pn.check(" in cell.source and "✗" in str(cell.outputs)):
         yield Markup(LINES)
         return
     for output in cell.outputs:

@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from perceptron_nb.base.markup import table as html_table
 from perceptron_nb.base.messages import html, language, say
-from perceptron_nb.base.question import Numbers, Question, Table, Words
+from perceptron_nb.base.question import Numbers, Question, Table, TraceStep, Words, agree
 from perceptron_nb.homework.by_hand import judged_steps
 from perceptron_nb.homework.marking.runner import as_arguments
 from perceptron_nb.homework.stand_in import as_python
@@ -86,16 +86,23 @@ def _trace(table: Table, verdict: Verdict, reveal: bool) -> list[Markup]:
     headings, width = table.rows(*verdict.arguments), len(table.columns)
     actual, expected = verdict.actual[:MOST_SHOWN], verdict.expected
     steps = judged_steps(table, verdict.arguments, actual, expected)
-    wrong = [step.places for step, right in steps if not right and step.places[0] < len(actual)]
+    wrong = [step for step, right in steps if not right and step.places[0] < len(actual)]
+
+    def where(step: TraceStep) -> str:
+        columns = ", ".join(table.columns[place % width] for place in step.places)
+        return say("hw.row", row=step.places[0] // width + 1) if headings[0] else columns
+
     sentences = []
     if len(actual) != len(expected):
         sentences.append(html("hw.count", given=len(verdict.actual), wanted=len(expected)))
     if wrong:
-        row, columns = wrong[0][0] // width, ", ".join(table.columns[place % width] for place in wrong[0])
-        sentences.append(html("hw.first_wrong", where=say("hw.row", row=row + 1) if headings[0] else columns))
+        sentences.append(html("hw.first_wrong", where=where(wrong[0])))
     if wrong and table.steps and reveal:
         sentences.append(html("hw.follow_on"))
-    marked = {place for places in (wrong if reveal else wrong[:1]) for place in places}
+        for step in wrong:
+            if not agree(step.right, [expected[place] for place in step.places], table.within):
+                sentences.append(html("hw.from_yours", where=where(step), numbers=written(step.right)))
+    marked = {place for step in (wrong if reveal else wrong[:1]) for place in step.places}
     parts = [
         _PARAGRAPH.format(Markup(" ").join(sentences)),
         grid("hw.yours", table, headings, actual, marked),

@@ -63,6 +63,11 @@ class Key:
         return next((choice for choice in self.chosen if choice.name == EXPLANATION), None)
 
     @property
+    def titles(self) -> list[str]:
+        """What an LMS may call the homework."""
+        return [self.homework, self.title]
+
+    @property
     def languages(self) -> list[str]:
         """Those in which every question is written."""
         return [code for code in LANGUAGES if all(code in own.text for own in self.own.values())]

@@ -104,8 +104,10 @@ def _usual_work(question: Question, class_code: str) -> int:
 
 def _fair_trial(question: Question, class_code: str, seed: str, work: int) -> Trial:
     """Every paper takes as many steps as the others, so that one slip costs everyone the same."""
+    assert question.table
     for attempt in range(200):
-        if _work(trial := make_trial(question, class_code, f"{seed} {attempt}")) == work:
+        trial = make_trial(question, class_code, f"{seed} {attempt}")
+        if _work(trial) == work and question.table.fair(*as_arguments(trial.cases[0])):
             break
     return trial
 

@@ -44,6 +44,10 @@ def test_a_week_is_marked_by_keys_and_returned(lab, page):
     desk.get_by_label("train/ 2").fill("1.5")
     desk.get_by_role("button", name="I have looked").click(delay=600)  # the save is answered meanwhile
     expect(desk).to_contain_text("worksheet.csv has marks for 4")
+    desk.get_by_role("button", name="Written answers").click()
+    page.keyboard.press("1")  # a second pass goes from one to the next too
+    expect(desk.get_by_label("Student", exact=True).locator(":checked")).to_contain_text("2/4")
+    desk.get_by_role("button", name="Return").click()
     desk.get_by_role("button", name="ไทย").click()
     expect(desk).to_contain_text("มีคะแนนของ 4 คน")
 
@@ -56,6 +60,8 @@ def test_a_week_is_marked_by_keys_and_returned(lab, page):
     ]
     lms.upload_worksheet((week / "out/return/worksheet.csv").read_bytes())
     assert [person.grade for person in lms.people.values()] == [90, 95, 95, 80]
+    # The page is used again, and its file browser would complain of a folder that has gone.
+    page.evaluate("jupyterapp.commands.execute('filebrowser:go-to-path', {path: '/'}).then(() => 0)")
     shutil.rmtree(week)
 
 

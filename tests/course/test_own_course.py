@@ -142,6 +142,7 @@ def test_a_worksheet_has_every_question_and_no_answer(lesson, language, tmp_path
     assert page.count('class="line"') >= 3 * len(folds) and not re.search(
         r"<details|\.ipynb\"|def predict\(score:", page
     )
+    assert not re.search("✗ (Not yet|ยังไม่ถูก)", text)
     for phrase in (phrase for fold in folds for phrase in re.findall(r"[A-Za-zก-๛][a-zก-๛ ]{40,}", fold)):
         assert phrase in outside or phrase not in text
     hidden = [out for cell in book.cells if is_guess(cell) for out in cell.outputs[1:]]

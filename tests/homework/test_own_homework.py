@@ -235,7 +235,7 @@ def test_a_choice_that_cannot_be_followed_is_named_and_nothing_is_written(homewo
         ("count_near", "<= limit", "< limit", "right on every input"),
         ("count_near", "X @ w) < limit", "X @ v) < limit", "NameError"),
         ("count_near", '"th": "คืน', '"thai": "คืน', "language in common"),
-        ("halving", '"w₂"]', '"w₂", "a", "b"]', "do not fill whole rows"),
+        ("halving", '"w[1]"]', '"w[1]", "a", "b"]', "do not fill whole rows"),
         ("halving", "rows = [X[0]]", "rows = [X[1]]", "NEXT_ROW does not give"),
         ("explanation", "POINTS = 3", "POINTS = 0", "must be a number"),
     ],

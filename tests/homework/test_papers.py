@@ -59,6 +59,7 @@ def test_each_student_has_their_own_numbers_and_the_answers_are_for_those(tmp_pa
             w = w + label * x * ((w @ x > 0) != (label > 0))
             rows += map(str, w)
         assert re.findall("<td>(.*?)</td>", answer) == rows
+        assert "w + x" in answer and "w − x" in answer and "[0, 0]" not in X
     assert len({answer.count("✗") for answer in answers.split("<h3>")[1:]}) == 1 and "exactly 0" in papers
 
 

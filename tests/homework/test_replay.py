@@ -294,3 +294,6 @@ def test_a_trace_with_one_slip_gets_its_share_and_its_own_table(cases):
     row = grade(cases, put(cases, {"a.ipynb": book}))["a.ipynb"]
     assert cells(row, "trace total") == ["1.33", "7.33"]
     assert "<b>row 5</b>" in feedback(cases, 6900001) and "<mark><b>2</b></mark>" in feedback(cases, 6900001)
+    assert "From your own" not in feedback(cases, 6900001)
+    grade(cases, put(cases, {"a.ipynb": book.replace(b"[-3, 1], [-2, 2]]", b"[-3, 2], [-3, 2]]")}))
+    assert "From your own numbers, row 5 comes to <code>[-2, -1]</code>" in feedback(cases, 6900001)

@@ -2,8 +2,10 @@
 
 import html
 import io
+import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,7 +13,7 @@ import pytest
 from perceptron_nb.cli import main
 from tests.homework.lms import Canvas, Moodle, Person, as_csv, from_csv
 from tests.homework.students import work
-from tests.homework.teacher import class_page, moodle, put, rows_of, save
+from tests.homework.teacher import class_page, feedback, moodle, put, rows_of, save
 
 pytestmark = pytest.mark.usefixtures("quick")
 COMMENT = "- ดีมาก: w·x < 0\nเขียน <b>ชัด</b>"
@@ -108,6 +110,7 @@ def test_a_worksheet_that_a_spreadsheet_saved(separator, encoding, week, grade):
 
 def test_the_mark_goes_to_the_sender_and_never_to_a_typed_id(week, grade):
     lms = Moodle(people())
+    lms.people[504].grade = None
     files = {
         moodle("มะลิ ใจดี", 501): work("6610000003", text=""),  # a classmate's ID
         moodle("Ann Lee", 502): work("6610000002", text="", train=False),
@@ -142,8 +145,61 @@ def test_a_worksheet_with_a_scale_is_not_filled_in_whatever_else_is_a_number(wee
 
 def test_replacing_a_mark_is_told_and_so_is_a_flag_that_was_not_looked_at(week, grade):
     put(week, {moodle("Bo Chan", 503): work("6610000001", text="")})
-    said = grade(roster=as_csv(Moodle(people()).rows()))
+    assert "marks for 0" in grade(roster=as_csv(Moodle(people()).rows()))
+    said = grade(s3={"status": rows_of(week)[0]["status"].replace("other_in_lms", "")})
     assert "already had, for 1 (6610000003 Bo Chan)" in said and "their flags: 1 (6610000003" in said
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_mark_that_was_changed_in_the_lms_stays_until_the_teacher_chooses(language, week, grade):
+    lms = Moodle(people(), language, maximum=15)
+    mali, ann, *_ = lms.people.values()
+
+    def round_trip(**typed):
+        grade(**typed)
+        lms.upload_worksheet(returned(week, "worksheet.csv"))
+        return mali.grade, ann.grade, [row["status"] for row in rows_of(week)[:2]]
+
+    hand_in_to_moodle(week, lms)
+    grade(roster=as_csv(lms.rows()))
+    grade(s1={"explanation": "1"}, s2={"explanation": "1"})
+    assert round_trip(s1={"explanation": "0"}) == (12, 10.5, ["ok", "ok"])
+    assert "12 / 15" in feedback(week, "6610000001")
+
+    mali.grade, ann.grade = 13.5, 11  # on appeal; the first was once our mark too
+    assert round_trip(roster=as_csv(lms.rows())) == (13.5, 11, ["other_in_lms"] * 2)
+    assert "an adjustment of 1 keeps" in class_page(week) and "of 0.3333 keeps" in class_page(week)
+    assert round_trip(s1={"status": ""}, s2={"adjustment": "0.3333"}) == (12, 11, ["ok", "ok"])
+
+    # Our own marks, come back in a fresh sheet, give way to new ones. A second appeal does not.
+    ann.grade = 14
+    now = round_trip(roster=as_csv(lms.rows()), s1={"explanation": "2"})
+    assert now == (15, 14, ["ok", "other_in_lms"])
+    mali.grade = 13.5
+    assert round_trip(roster=as_csv(lms.rows()))[0] == 13.5
+
+
+def test_late_work_is_named_until_something_is_taken_off(week, grade):
+    lms = Moodle(people())
+    lms.people[502].status = "Submitted for grading - 2 days late"
+    hand_in_to_moodle(week, lms)
+    assert "nothing taken off: 1 (6610000002 Ann Lee)" in grade(roster=as_csv(lms.rows()))
+    assert "taken off" not in grade(s2={"adjustment": "-1"})
+
+
+def test_a_name_with_spaces_and_no_quotation_marks(capsys):
+    assert main(["grade", "ML", "-", "week", "1.zip", "--key", "key.json", "--lang", "th"]) == 1
+    assert "- week 1.zip ถ้าชื่อไฟล์มีช่องว่าง" in capsys.readouterr().err
+
+
+def test_git_leaves_out_what_the_guides_put_in_a_clone(tmp_path):
+    shutil.copy(Path(__file__).parents[2] / ".gitignore", tmp_path)
+    put(
+        tmp_path, dict.fromkeys(["count_near.py", "a b.zip", "a.csv", "conftest.py", "a/b.py"], b""), into="."
+    )
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    seen = subprocess.run(["git", "ls-files", "-o", "--exclude-standard"], cwd=tmp_path, capture_output=True)
+    assert seen.stdout.decode().split() == [".gitignore", "a/b.py", "conftest.py"]
 
 
 def test_a_document_can_be_opened_and_git_gets_nothing_private(week, grade):
@@ -175,6 +231,7 @@ def test_a_comment_that_is_only_part_of_an_earlier_word_is_added(week, grade):
 
 def test_anonymous_marking(week, grade):
     lms = Moodle(people(), left_out=(1, 2, 3))
+    lms.people[503].grade = lms.people[504].grade = None
     put(week, {moodle("Participant", number): work(p.id, text="") for number, p in lms.people.items()})
     grade(roster=as_csv(lms.rows()))
     lms.upload_worksheet(returned(week, "worksheet.csv"))

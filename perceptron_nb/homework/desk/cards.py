@@ -21,6 +21,7 @@ def card_of(entry: Entry, key: Key, roster: Roster) -> dict[str, Any]:
         }
         for question in key.questions
     ]
+    questions.sort(key=lambda question: not question["open"])
     return {
         "who": " ".join(filter(None, [student.id or "?", student.full_name])),
         "late": entry.late,

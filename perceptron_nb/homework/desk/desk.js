@@ -169,8 +169,10 @@ class Desk {
 
   mark(value) {
     if (!this.card || value > this.link.setup.points[EXPLANATION]) return;
+    const isSecondPass = !this.count("written") && this.at + 1 < this.list.length;
     this.type({ [EXPLANATION]: String(value) });
-    this.onward();
+    if (isSecondPass) this.go(this.at + 1);
+    else this.onward();
   }
 
   reuse(line) {

@@ -14,7 +14,7 @@ from perceptron_nb.base.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.base.question import Question
 from perceptron_nb.homework.feedback import explain, hint_of
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.gradebook import Entry, absent
+from perceptron_nb.homework.marking.gradebook import OTHER_IN_LMS, Entry, absent
 from perceptron_nb.homework.marking.ledger import Ledger
 from perceptron_nb.homework.marking.pages import Pages
 from perceptron_nb.homework.marking.roster import Roster
@@ -98,6 +98,7 @@ def flags_of(entry: Entry, roster: Roster) -> Iterator[Markup]:
         "bad_mark": [f"{column} = {entry.cells[column]}" for column in entry.bad_cells],
         "same_slip": _unhelped(entry),
         "odd_total": [entry.total],
+        OTHER_IN_LMS: _both_marks(entry) if entry.differs_from_lms else [],
         "lost_text": entry.lost_text,
         "undecided": entry.blanks,
         "regraded": list(entry.regraded),
@@ -111,6 +112,15 @@ def flags_of(entry: Entry, roster: Roster) -> Iterator[Markup]:
     yield Markup("<ul>{}</ul>").format(Markup().join(rows))
     if entry.held:
         yield PARAGRAPH.format(say("grade.held"))
+
+
+def _both_marks(entry: Entry) -> list[str]:
+    """And the adjustment that would make ours the LMS's."""
+    both = [say("grade.both_marks", theirs=entry.in_lms.mark, ours=entry.for_lms)]
+    if (theirs := entry.in_lms.unscaled(entry.full)) is None:
+        return both
+    adjustment = round(theirs - float(entry.total) + (entry.adjustment or 0), 4)
+    return [*both, say("grade.to_keep", adjustment=adjustment + 0)]
 
 
 def to_judge(entry: Entry) -> list[str]:

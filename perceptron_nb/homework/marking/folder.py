@@ -1,7 +1,7 @@
 """A marks folder: its ledger joined to what the teacher has typed, and then all of it written out."""
 
 import errno
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -11,13 +11,13 @@ from perceptron_nb.base.messages import InputError, Sentence, say
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.class_page import write_class_page
 from perceptron_nb.homework.marking.edits import read_edits, type_cells
-from perceptron_nb.homework.marking.gradebook import SHOWN_ONCE, Entry, entries_of
+from perceptron_nb.homework.marking.gradebook import OTHER_IN_LMS, SHOWN_ONCE, Entry, entries_of
 from perceptron_nb.homework.marking.ledger import LEDGER, HandIn, Ledger, Shown, read_ledger
 from perceptron_nb.homework.marking.old_folder import WRITTEN, read_old_folder
 from perceptron_nb.homework.marking.pages import feedback_of, page_names
 from perceptron_nb.homework.marking.returning import Returning
 from perceptron_nb.homework.marking.roster import Roster
-from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, Row, read_sheet, write_sheet
+from perceptron_nb.homework.marking.sheet import SHEET, STAMP, Columns, Row, number, read_sheet, write_sheet
 from perceptron_nb.homework.marking.stamps import as_shown
 from perceptron_nb.homework.marking.students import find_students
 from perceptron_nb.homework.marking.worksheet import Worksheet
@@ -27,7 +27,7 @@ class MarksFolder:
     """It serves for one round: read it, then `take` or `type_in`, then `remember`, then `write`."""
 
     def __init__(self, out: Path, key: Key) -> None:
-        self.out, self.key, self.columns = out, key, Columns(key.points)
+        self.out, self.key, self.columns = out, key, Columns(key.points, key.titles)
         self.ledger = read_ledger(out) if (out / LEDGER).exists() else Ledger()
         typed_columns = list({column: 0 for hand_in in self.ledger.hand_ins for column in hand_in.typed})
         self._sheet = read_sheet(out, self.columns, typed_columns)
@@ -41,11 +41,24 @@ class MarksFolder:
 
     def take(self, download: Sequence[HandIn], roster: Roster | None, worksheet: Worksheet | None) -> None:
         ledger = self.ledger
+        earlier = {e.in_lms.number: (e.in_lms.mark, e.for_lms) for e in entries_of(ledger, self.columns)}
         if roster and roster.names:
             ledger.roster = ledger.roster.updated(roster, {student.id for student in find_students(ledger)})
         ledger.worksheet = worksheet or ledger.worksheet
         ledger.receive(download)
         self._strays = read_edits(ledger, self.columns, self._sheet)
+        self._tell_whose_marks(earlier)
+
+    def _tell_whose_marks(self, earlier: Mapping[str, tuple[str, str]]) -> None:
+        """A new mark in the LMS's sheet may be replaced unasked only if it is the one that we last gave."""
+        for entry in entries_of(self.ledger, self.columns):
+            theirs, ours = earlier.get(entry.in_lms.number, ("", ""))
+            if entry.in_lms.mark == theirs:
+                continue
+            for hand_in in entry.student.hand_ins:
+                hand_in.settled = [flag for flag in hand_in.settled if flag != OTHER_IN_LMS]
+            if ours and number(ours) == number(entry.in_lms.mark):
+                entry.student.current.settled.append(OTHER_IN_LMS)
 
     def type_in(self, edits: Sequence[tuple[Shown, Row]]) -> None:
         """Cells from the desk, each with the row as the desk showed it. They come after the sheet's."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from perceptron_nb.homework.marking.identity import Sure
 from perceptron_nb.homework.marking.ledger import HandIn, Ledger, Typed
+from perceptron_nb.homework.marking.lms_rows import LmsRow, lms_rows
 from perceptron_nb.homework.marking.sheet import LATE, OTHER_FILES, Columns, Row, as_text, number
 from perceptron_nb.homework.marking.students import Student, find_students
 from perceptron_nb.homework.marking.worksheet import Worksheet
@@ -15,13 +16,15 @@ from perceptron_nb.homework.sheets import EXPLANATION
 _ABOUT_BLANKS = ("grader_failed", "no_id", "not_a_notebook", "too_large", "undecided", "unreadable")
 NEVER_SETTLED = ("bad_mark", "unknown_sender")
 SHOWN_ONCE = ("old_copy", "regraded", "typed_total")
+OTHER_IN_LMS = "other_in_lms"  # once settled, it stays so until the LMS's mark changes
 
 
 @dataclass(frozen=True)
 class Entry:
     student: Student
     columns: Columns
-    worksheet: Worksheet | None = None
+    worksheet: Worksheet | None
+    in_lms: LmsRow
 
     @cached_property
     def typed(self) -> dict[str, Typed]:
@@ -68,6 +71,22 @@ class Entry:
         if self.blanks:
             return ""
         return f"{round(sum(filter(None, [*self.marks.values(), self.adjustment])), 6) + 0:g}"
+
+    @property
+    def full(self) -> float:
+        return sum(self.columns.points.values())
+
+    @property
+    def for_lms(self) -> str:
+        """The total on the LMS's scale, once it is whole and there is a row for it."""
+        is_known = self.total and not self.unread and self.in_lms.lms
+        return self.in_lms.scaled(float(self.total), self.full) if is_known else ""
+
+    @property
+    def differs_from_lms(self) -> bool:
+        """Whether our mark would replace another."""
+        there = "" if self.in_lms.is_excused else self.in_lms.mark
+        return bool(there and self.for_lms) and number(there) != number(self.for_lms)
 
     @property
     def blanks(self) -> list[str]:
@@ -121,7 +140,9 @@ class Entry:
             "saw_tick": self.unpaid_ticks,
             "changed_since_marked": self.outdated,
             "bad_mark": self.bad_cells,
-            "odd_total": not 0 <= float(self.total or 0) <= sum(self.columns.points.values()),
+            "odd_total": not 0 <= float(self.total or 0) <= self.full,
+            OTHER_IN_LMS: self.differs_from_lms
+            and not any(OTHER_IN_LMS in h.settled for h in student.hand_ins),
             "lost_text": self.lost_text,
             "old_copy": "old_copy" in news,
             "typed_total": "typed_total" in news,
@@ -174,7 +195,9 @@ class Entry:
 
 
 def entries_of(ledger: Ledger, columns: Columns) -> list[Entry]:
-    return [Entry(student, columns, ledger.worksheet) for student in find_students(ledger)]
+    students = find_students(ledger)
+    rows = lms_rows(ledger, students, columns.titles)
+    return [Entry(student, columns, ledger.worksheet, rows.get(student, LmsRow())) for student in students]
 
 
 def absent(ledger: Ledger, entries: Sequence[Entry]) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ from perceptron_nb.base.page import PARAGRAPH, QUOTE, page
 from perceptron_nb.homework.feedback import explain
 from perceptron_nb.homework.key import Key
 from perceptron_nb.homework.marking.gradebook import Entry
+from perceptron_nb.homework.marking.sheet import number
 from perceptron_nb.homework.sheets import EXPLANATION
 
 Pages = Mapping[str, Entry]  # by path in the marks folder
@@ -49,12 +50,17 @@ def _feedback(key: Key, entry: Entry) -> Iterator[Markup]:
         return say("grade.pending") if mark in (None, "") else f"{mark:g} / {most:g}"
 
     result = entry.student.current.result
-    marks = [[name, out_of(mark, key.points[name])] for name, mark in entry.marks.items()]
+    marks = [
+        [f"{place}. {name}", out_of(mark, key.points[name])]
+        for place, (name, mark) in enumerate(entry.marks.items(), 1)
+    ]
     if not result.marks and not any(entry.marks.values()) and entry.adjustment:
         marks = []  # the teacher gave only a total
     elif entry.adjustment:
         marks.append([say("grade.adjustment"), f"{entry.adjustment:+g}"])
-    marks.append([say("grade.total"), out_of(entry.total and float(entry.total), sum(key.points.values()))])
+    marks.append([say("grade.total"), out_of(entry.total and float(entry.total), entry.full)])
+    if entry.for_lms and (maximum := number(entry.in_lms.maximum)) and maximum != entry.full:
+        marks.append([say("grade.in_lms"), out_of(number(entry.for_lms), maximum)])
     yield table([say("grade.question"), say("grade.mark")], *marks)
     if entry.late and (entry.adjustment or 0) < 0:
         yield PARAGRAPH.format(say("grade.was_late"))

@@ -5,7 +5,6 @@ import html
 import io
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,19 +14,19 @@ from perceptron_nb.base.ipynb import Cell, notebook_file
 from perceptron_nb.base.messages import InputError, Sentence, say
 from perceptron_nb.base.notation import listed
 from perceptron_nb.homework.key import Key
-from perceptron_nb.homework.marking.gradebook import Entry, absent
-from perceptron_nb.homework.marking.identity import Sure
+from perceptron_nb.homework.marking.gradebook import OTHER_IN_LMS, Entry, absent
 from perceptron_nb.homework.marking.ledger import Ledger
+from perceptron_nb.homework.marking.lms_rows import sent_by
 from perceptron_nb.homework.marking.pages import Feedback
 from perceptron_nb.homework.marking.roster import name_words
 from perceptron_nb.homework.marking.senders import lms_parts
-from perceptron_nb.homework.marking.sheet import as_text, number
+from perceptron_nb.homework.marking.sheet import as_text
 from perceptron_nb.homework.marking.students import Student
 from perceptron_nb.homework.marking.worksheet import Worksheet
 
 WORKSHEET, FEEDBACK, LIST = "worksheet.csv", "feedback.zip", "marks.csv"
 MOST_NAMED = 8
-IN_DOUBT = ("bad_mark", "changed_since_marked", "odd_total")  # flags that put the total in doubt
+IN_DOUBT = ("bad_mark", "changed_since_marked", "odd_total", OTHER_IN_LMS)  # these put the total in doubt
 
 
 class Returning:
@@ -36,12 +35,12 @@ class Returning:
     def __init__(
         self, key: Key, ledger: Ledger, entries: Sequence[Entry], feedback: Sequence[Feedback]
     ) -> None:
-        self.key, self.roster, self.worksheet, self.entries = key, ledger.roster, ledger.worksheet, entries
+        self.key, self.worksheet, self.entries = key, ledger.worksheet, entries
         self.files: dict[str, bytes] = {}
         self.sentences: list[Sentence] = []
         self.feedback = {entry.student: page for entry, page in zip(entries, feedback, strict=True)}
         self.ready = [entry for entry in entries if is_ready(entry)]
-        self.numbers, self.absent = self._lms_numbers(), absent(ledger, entries)
+        self.absent = absent(ledger, entries)
         if self.worksheet:
             try:
                 self._fill(self.worksheet)
@@ -52,6 +51,7 @@ class Returning:
         self._zip()
         self._tell_of("lms.waiting", [entry for entry in entries if not is_ready(entry)])
         self._tell_of("lms.still_flagged", [entry for entry in self.ready if entry.flags])
+        self._tell_of("lms.late", [entry for entry in entries if entry.late and not entry.adjustment])
         if self.absent:
             names = listed((" ".join(who).strip() for who in self.absent), MOST_NAMED)
             self.sentences.append(partial(say, "lms.absent", count=len(self.absent), names=names))
@@ -68,70 +68,27 @@ class Returning:
             else:
                 (folder / name).unlink(missing_ok=True)
 
-    def _lms_numbers(self) -> dict[Student, str]:
-        """Two students who lead to one number are both left out."""
-        numbers = {entry.student: self._lms_number(entry.student) for entry in self.entries}
-        counts = Counter(numbers.values())
-        return {student: number for student, number in numbers.items() if number and counts[number] == 1}
-
-    def _lms_number(self, student: Student) -> str:
-        """The sender's, unless the teacher typed another ID. A file that was emailed goes by its ID."""
-        sent_by = self._sent_by(student)
-        by_id = next((number for number, id_ in self.roster.numbers.items() if id_ == student.id), "")
-        if self.worksheet and by_id not in self.worksheet.students:
-            by_id = ""
-        return (by_id or sent_by) if student.party.sure == Sure.TEACHER else (sent_by or by_id)
-
-    def _sent_by(self, student: Student) -> str:
-        senders = [hand_in.sender for hand_in in student.hand_ins if hand_in.sender.number]
-        if not senders or not self.worksheet:
-            return senders[0].number if senders else ""
-        sender, row = senders[0], self.worksheet.students.get(senders[0].number)
-        if sender.lms != self.worksheet.lms or not row:
-            return ""
-        # In another assignment, Moodle's number is someone else's. An anonymous name is the first cell's.
-        names = [sorted(name_words(cell)) for cell in row[:2]]
-        is_theirs = sender.lms == "canvas" or sorted(name_words(sender.name)) in names
-        return sender.number if is_theirs else ""
-
     def _fill(self, worksheet: Worksheet) -> None:
         sent = [entry.student for entry in self.entries if entry.student.current.sender.lms == worksheet.lms]
-        if sent and not any(map(self._sent_by, sent)):
+        if sent and not any(sent_by(worksheet, student) for student in sent):
             raise InputError("lms.other_assignment")
-        grades = worksheet.grade_column([self.key.homework, self.key.title])
+        grades = worksheet.grade_column(self.key.titles)
         comments, maximum = worksheet.comment_column(), worksheet.maximum(grades)
         rows = [list(row) for row in worksheet.rows]
         by_number = {worksheet.number_of(row): row for row in rows[1:]}
-        placed, excused, replaced = [], [], []
-        for entry in (entry for entry in self.ready if entry.student in self.numbers):
-            row = by_number[self.numbers[entry.student]]
-            before, mark = row[grades].strip(), self._scaled(float(entry.total), maximum, worksheet.lms)
-            if before.upper() == "EX":
-                excused.append(entry)
-                continue
-            placed.append(entry)
-            if before and number(before) != number(mark):
-                replaced.append(entry)
-            row[grades] = mark
+        placed = [entry for entry in self.ready if entry.in_lms.number and not entry.in_lms.is_excused]
+        for entry in placed:
+            row = by_number[entry.in_lms.number]
+            row[grades] = entry.for_lms
             if comments is not None:
                 row[comments] = _with_comment(row[comments], entry.comment)
         self.files[WORKSHEET] = _csv(rows, worksheet.separator if worksheet.lms == "canvas" else ",")
         heading, total = worksheet.headings[grades], f"{sum(self.key.points.values()):g}"
         told = "lms.moodle_sheet" if worksheet.lms == "moodle" else "lms.canvas_sheet"
         self.sentences.append(partial(say, told, count=len(placed), column=heading, most=maximum or total))
-        self._tell_of("lms.replaced", replaced)
-        self._tell_of("lms.excused", excused)
-        self._tell_of(
-            "lms.not_in_sheet", [entry for entry in self.ready if entry.student not in self.numbers]
-        )
-
-    def _scaled(self, total: float, maximum: str, lms: str) -> str:
-        full = sum(self.key.points.values())
-        share = max(total / full, 0)
-        if lms == "moodle":  # which passes over a mark above the maximum
-            share = min(share, 1)
-        written = f"{share * (number(maximum) or full):.2f}"
-        return written.replace(".", ",") if "," in maximum else written
+        self._tell_of("lms.replaced", [entry for entry in placed if entry.differs_from_lms])
+        self._tell_of("lms.excused", [entry for entry in self.ready if entry.in_lms.is_excused])
+        self._tell_of("lms.not_in_sheet", [entry for entry in self.ready if not entry.in_lms.number])
 
     def _list(self) -> None:
         """With the absent too, so that it goes line by line with the LMS's own."""
@@ -152,7 +109,7 @@ class Returning:
             student, feedback = entry.student, self.feedback[entry.student]
             lms, number = student.current.sender.lms, student.current.sender.number
             if self.worksheet and WORKSHEET in self.files:  # one that could not be used says nothing
-                lms, number = self.worksheet.lms, self.numbers.get(student, "")
+                lms, number = self.worksheet.lms, entry.in_lms.number
             if number and lms == "moodle":  # its first word may be anything without a _
                 members[f"student_{number}_assignsubmission_file_/feedback.html"] = feedback.page
             elif number and lms == "canvas":

@@ -22,6 +22,7 @@ _CODE_PAGES = ("cp1252", "cp874")
 @dataclass(frozen=True)
 class Columns:
     points: Mapping[str, float]  # the most that each question earns
+    titles: Sequence[str] = ()  # one of which may head the homework's column in an LMS's sheet
 
     def named(self, name: str) -> str:
         """A teacher's own question may have taken the name."""

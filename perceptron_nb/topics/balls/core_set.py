@@ -71,7 +71,7 @@ class CoreSet:
     def _with_centre(self, rows: Ints) -> Floats:
         if self._table is None:
             return self.space.with_centre(rows, self.rows, self.alpha)
-        return self.alpha @ self._core_table[: len(self.alpha)]
+        return np.asarray(self.alpha @ self._core_table[: len(self.alpha)])
 
     def _join(self, row: int) -> None:
         at = len(self._place)

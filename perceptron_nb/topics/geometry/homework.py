@@ -132,7 +132,7 @@ SHEETS = {
             lambda dice, size: _off_origin(dice, 3)[:2],
             slipped(_biased_path, *perceptron_slips.BIAS),
             table=Table(
-                ("w₁", "w₂", "b"), visit_names, _biased_steps, from_zero=True, working=_biased_working
+                ("w[0]", "w[1]", "b"), visit_names, _biased_steps, from_zero=True, working=_biased_working
             ),
         ),
         Question(

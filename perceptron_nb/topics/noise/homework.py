@@ -64,7 +64,7 @@ def _winnow(X: Floats, y: Ints, epochs: int, threshold: int, up: int, down: int,
 
 def _averaged_working(X: Floats, y: Ints) -> Iterator[str]:
     yield from visit_working(X, y)
-    for name, column, mean in zip(("w₁", "w₂"), path(X, y).T, _averaged(X, y), strict=True):
+    for name, column, mean in zip(("w[0]", "w[1]"), path(X, y).T, _averaged(X, y), strict=True):
         yield f"Σ {name} / {len(y)} = ({' + '.join(map(factor, column))}) / {len(y)} = {number(mean)}"
 
 
@@ -75,7 +75,7 @@ SHEETS = {
             _averaged,
             lambda dice, size: examples(dice, 5),
             [("hw.last_w", partial(trained, epochs=1)), ("hw.mean_of_updates", _mean_of_updates)],
-            table=Table(("w₁", "w₂"), working=_averaged_working),
+            table=Table(("w[0]", "w[1]"), working=_averaged_working),
             points=1,
             format_1_points=2,
         ),

@@ -96,6 +96,12 @@ def visit_working(X: Floats, y: Ints) -> Iterator[str]:
         before = after
 
 
+def _both_ways(X: Floats, y: Ints) -> bool:
+    """Some update adds and some subtracts, and no x is all zeros."""
+    moved = np.diff(path(X, y), axis=0, prepend=0).any(axis=1)
+    return len(set(y[moved])) == 2 and bool(X.any(axis=1).all())
+
+
 SHEETS = {
     "hw1": (
         Question(
@@ -103,7 +109,14 @@ SHEETS = {
             path,
             lambda dice, size: examples(dice, 5),
             slipped(path, slips.TIE_UPDATES, slips.TIE_POSITIVE, slips.WRONG_SIGN),
-            table=Table(("w₁", "w₂"), visit_names, visit_steps, from_zero=True, working=visit_working),
+            table=Table(
+                ("w[0]", "w[1]"),
+                visit_names,
+                visit_steps,
+                from_zero=True,
+                working=visit_working,
+                fair=_both_ways,
+            ),
         ),
         Question(
             "predict",
