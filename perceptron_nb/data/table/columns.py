@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from perceptron_nb.base.notation import brief, listed
 from perceptron_nb.data.dataset import DataSet, scale_warning
 from perceptron_nb.data.table.gaps import gap_marks, rows_with_gaps, without_rows
 from perceptron_nb.data.table.layout import LABEL_NAME, Column, Layout
-from perceptron_nb.data.table.numerals import CURRENCY, marks_used, readings, without_unit
+from perceptron_nb.data.table.numerals import CURRENCY, marks_used, plain_values, readings, without_unit
 from perceptron_nb.data.text import clean
 
 MOST_VALUES = 100  # of a text column that is a feature
@@ -233,23 +233,26 @@ def _numbers(layout: Layout, chosen: list[Column], decimal: str | None) -> NDArr
         return next(iter(shown)) if len(shown) == 1 else None
 
     for column in chosen:  # 8 among 7.5% and 2% could be 8% or 800%
-        if any(cell.endswith("%") for cell in column.cells):
+        if "%" in "".join(column.cells) and any(cell.endswith("%") for cell in column.cells):
             for line, cell in zip(layout.lines, column.cells, strict=True):
                 if not cell.endswith("%") and any(readings(cell).values()):
                     raise InputError("table.percent", line=line, column=column.name, value=cell)
         _refuse_mixed_currencies(layout, column)
     X = np.empty((len(layout.lines), len(chosen)))
-    for r, cells in enumerate(zip(*bare, strict=True)):
-        for c, cell in enumerate(cells):
-            found = readings(cell)
-            if len(values := set(found.values())) == 1:
-                X[r, c] = values.pop()
-            elif found and (mark := decimal or mark_for(c, cell)):
-                X[r, c] = found[mark]
-            else:
-                problem = "decimal" if found else "text"
-                place = {"line": layout.lines[r], "column": chosen[c].name}
-                raise InputError(f"table.{problem}", value=brief(chosen[c].cells[r], 60), **place)
+    for c, cells in enumerate(bare):
+        X[:, c] = plain_values(cells)
+    read = lru_cache(10_000)(readings)
+    rows, columns = np.isnan(X).nonzero()
+    for r, c in zip(rows.tolist(), columns.tolist(), strict=True):
+        found = read(cell := bare[c][r])
+        if len(values := set(found.values())) == 1:
+            X[r, c] = values.pop()
+        elif found and (mark := decimal or mark_for(c, cell)):
+            X[r, c] = found[mark]
+        else:
+            problem = "decimal" if found else "text"
+            place = {"line": layout.lines[r], "column": chosen[c].name}
+            raise InputError(f"table.{problem}", value=brief(chosen[c].cells[r], 60), **place)
     return X
 
 

@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -96,8 +97,9 @@ def _numbers_separator(lines: list[str]) -> str:
 
 def kept_rows(rows: Iterable[Row]) -> list[Row]:
     kept, widest = [], 0
+    cleaned = lru_cache(50_000)(clean)  # most cells are repeats
     for line, cells in rows:
-        cells = [clean(cell) for cell in cells]
+        cells = list(map(cleaned, cells))
         if any(cells):
             kept.append(Row(line, cells))
             widest = max(widest, len(cells))

@@ -96,7 +96,7 @@ def find_layout(grid: Grid, header: bool | None = None) -> Layout:
             raise InputError("table.short", line=line, found=len(cells), needed=width)
     columns, seen = [], Counter[str]()
     for c in range(max(width, len(names))):
-        given, cells = _cell(names, c), [_cell(row.cells, c) for row in body]
+        given, cells = _cell(names, c), _down(body, c)
         if any(cells) or given:
             seen[name := given or say("table.column", number=c + 1)] += 1
             columns.append(Column(name if seen[name] == 1 else f"{name} ({seen[name]})", cells, bool(given)))
@@ -113,7 +113,7 @@ def plain_layout(names: Sequence[str], rows: Sequence[Row]) -> Layout:
     for c, name in enumerate(names):
         seen[name] += 1
         unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
-        columns.append(Column(unique, [_cell(row.cells, c) for row in rows]))
+        columns.append(Column(unique, _down(rows, c)))
     return Layout(columns, [row.line for row in rows], [], True, "")
 
 
@@ -138,6 +138,10 @@ def _cell(cells: Sequence[str], c: int) -> str:
     return cells[c] if c < len(cells) else ""
 
 
+def _down(rows: Sequence[Row], c: int) -> list[str]:
+    return [cells[c] if c < len(cells) else "" for _line, cells in rows]
+
+
 class _Shape:
     """What a typical example looks like, so that titles, the header and notes stand out from it."""
 
@@ -154,7 +158,7 @@ class _Shape:
         if not self.numeric or len(self.used) < 2:
             raise InputError("table.no_data")
         # A label is a word, one of two numbers, or in the last column. It repeats; names and notes do not.
-        counts = {c: Counter(_cell(row.cells, c) for row in self.rows) for c in self.used}
+        counts = {c: Counter(_down(self.rows, c)) for c in self.used}
         self.labels = {c: {v for v, times in counts[c].items() if times > 1} - {"", "-"} for c in self.used}
         self.label_columns = [
             c for c in self.used if c not in self.numeric or (len(self.labels[c]) == 2 and len(counts[c]) < 6)

@@ -1,5 +1,6 @@
 """Numbers as people and spreadsheets write them in a cell."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -36,6 +37,11 @@ def readings(text: str) -> dict[str, float]:
         if way.fullmatch(text)
     }
     return {mark: value for mark, value in values.items() if abs(value) <= LARGEST}
+
+
+def plain_values(cells: Iterable[str]) -> list[float]:
+    """The quick way through most cells. One that needs its `readings` is NaN."""
+    return [float(cell) if _PLAIN.fullmatch(cell) else math.nan for cell in cells]
 
 
 def marks_used(cells: Iterable[str]) -> set[str]:

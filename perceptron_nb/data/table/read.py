@@ -55,10 +55,14 @@ def _frame_layout(frame: Any) -> Layout:
     if frame.size > MOST_CELLS:
         raise too_big()
     lines = frame.index.tolist() if frame.index.dtype.kind in "iu" else range(len(frame))
-    cells = (
-        [("" if is_missing(cell) else clean(str(cell))) for cell in row] for row in frame.itertuples(False)
-    )
+    cells = map(list, zip(*(_as_typed(column) for _name, column in frame.items()), strict=True))
     return plain_layout([clean(str(name)) for name in frame.columns], list(map(Row, lines, cells)))
+
+
+def _as_typed(column: Any) -> Iterable[str]:
+    if column.dtype.kind in "fiu" and not column.hasnans:  # nothing to clean
+        return map(str, column)
+    return ("" if is_missing(cell) else clean(str(cell)) for cell in column)
 
 
 def read_bytes(
