@@ -113,7 +113,8 @@ class Film:
     def _longest_captions(self) -> list[str]:
         """The longest of a sample of captions. The stage keeps room for them, so the page never jumps."""
         stops = self.scene.stops
-        sample = {*self._sample(5), *map(int, stops[:4]), *map(int, stops[-2:])}
+        first = min(1, self.scene.last)  # it often has more to explain
+        sample = {first, *self._sample(5), *map(int, stops[:4]), *map(int, stops[-2:])}
         return sorted(map(self.caption, sorted(sample)), key=len)[-4:]
 
     def opening(self, frames: Sequence[Frame]) -> dict[str, Any]:

@@ -14,10 +14,13 @@ from perceptron_nb.base.points import Floats, Ints
 from perceptron_nb.base.progress import progress
 from perceptron_nb.topics.kernels.kernel_functions import BLOCK, Kernel, Linear
 from perceptron_nb.topics.kernels.rule import score
+from perceptron_nb.topics.svm.kept_rows import KeptRows
 from perceptron_nb.topics.svm.leap import Leap, leap, rounding
 from perceptron_nb.topics.svm.rule import rooms, step
 
 ONE_BLOCK, LEAST_BLOCK, MOST_BLOCK = 640, 128, 1024  # examples
+WIDE = 15  # with fewer features, a kernel's value is worked out again as quickly as it is fetched
+MOST_KEPT = 5000  # of more examples, too few rows could be kept to help
 PATIENCE = 1500  # steps on one block, after which the pairs are taken to be zigzagging
 STEP_SECONDS = 1e-5  # about what a step costs plainly
 COARSE = 0.01  # with more rounding than this in a score, the errors prove nothing
@@ -44,6 +47,9 @@ class Solver:
 
     def _rounds(self) -> Iterator[None]:
         K = self.kernel.by_rows(self.X)
+        is_costly = self.kernel.numeric and self.X.shape[1] >= WIDE and not isinstance(self.kernel, Linear)
+        if is_costly and len(self.y) <= MOST_KEPT:
+            K = KeptRows(K, len(self.y))
         rows = np.empty(0, dtype=np.int64)
         while self._steps < self._max_steps:
             rows, gap = self._next_block(rows)

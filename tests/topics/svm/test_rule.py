@@ -6,6 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import pairwise
 from sklearn.svm import SVC
@@ -118,6 +119,18 @@ def test_large_data_is_solved_in_rounds_alike_plainly_and_compiled(seed, monkeyp
     assert runs[0].duals()[step.k] == pytest.approx(step.dual)
     stopped = pn.smo(X, y, kernel=kernel, max_steps=70)
     assert (len(stopped), stopped.converged) == (71, False)
+
+
+@pytest.mark.parametrize("room", [700, 150], ids=["every row", "too few rows"])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_wide_data_keeps_its_rows_and_agrees_with_libsvm(form, room, monkeypatch):
+    monkeypatch.setattr("perceptron_nb.topics.svm.kept_rows.CACHE_BYTES", 8 * 700 * room)
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(700, 30))
+    y = X[:, 0] * X[:, 1] + X[:, 2] > 0
+    run, theirs = pn.smo(form(X), y, 3, pn.rbf(0.03), tol=1e-7), SVC(C=3, gamma=0.03, tol=1e-7).fit(X, y)
+    assert run.converged and len(run.support) > 150
+    assert run.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=1e-5)
 
 
 def test_compiled_steps_let_go_of_their_kernel_values(monkeypatch):
