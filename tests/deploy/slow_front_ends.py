@@ -10,7 +10,7 @@ from selenium.webdriver.common.keys import Keys
 import perceptron_nb as pn
 from perceptron_nb.course.contents import read_course, shipped_lessons
 from perceptron_nb.course.launch import copy_lessons
-from tests.lab import Lab, chromium, menu, wait_until
+from tests.lab import Lab, chromium, run_all, wait_until
 
 LESSON = "th/01-perceptron.ipynb"
 
@@ -31,8 +31,7 @@ def test_notebook_7(tmp_path):
             const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
             return context?.isReady && context.session?.kernel?.status === 'idle';
         }""")
-        menu(page, "Run", "Run All Cells")
-        page.locator(".pn-stage").nth(2).wait_for(state="attached")
+        run_all(page)  # until it ends, the notebook may take the keyboard back
         box = page.locator(".pn-box").first
         box.get_by_role("slider").press("End")
         box.locator(".pn-stage[data-step='24']").wait_for()

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_nb.base.points import Floats, Ints, Points, dense, is_sparse
 from perceptron_nb.topics.logistic import rule
 
-BLOCK = 2**17  # numbers of X that are worked on at a time
+BLOCK = 2**19  # numbers of X that are worked on at a time
 
 
 class Weights(NamedTuple):
