@@ -26,7 +26,7 @@ LINES = '<div class="whole">' + '<div class="line"></div>' * 3 + "</div>"
 def write_worksheet(lesson: Path, language: str, path: Path) -> None:
     book = notebook.read(lesson)
     with speaking(language):
-        parts = [PARAGRAPH.format(say(f"paper.{line}")) for line in ("your_name", "beside_screen")]
+        parts = [PARAGRAPH.format(say("paper.your_name")), PARAGRAPH.format(say("paper.beside_screen"))]
         for cell in book.cells:
             if cell.cell_type == "markdown":
                 parts.append(_text(cell, lesson))

@@ -55,7 +55,8 @@ FILLINGS = {
     "status.{}": "unreadable not_a_notebook too_large wrong_homework wrong_class no_id "
     "grader_failed duplicate_id "
     "mismatched_id not_in_roster changed_since_marked undecided unknown_sender several_files damaged_file "
-    "not_turned_in saw_tick bad_mark lost_text typed_total regraded odd_total old_copy same_slip",
+    "not_turned_in saw_tick bad_mark lost_text typed_total regraded odd_total old_copy same_slip "
+    "other_in_lms",
     "sync.{}": "copied added created stale conflict deleted order type drift old_tab unknown",
     "table.{}": "text decimal gap empty",
     "table.why_{}": "text id sparse unchosen maybe_id",

@@ -223,12 +223,24 @@ def test_a_fault_that_the_check_cannot_show_is_forgiven_but_a_table_of_its_input
     assert (shown.hint, shown.arguments) == ("hw.rare", public[-1])  # and the secret one stays secret
 
 
+BROKEN = """import pathlib, sys, tempfile
+sys.path.append(tempfile.mkdtemp())
+pathlib.Path(sys.path[-1], "broken.py").write_text("raise RuntimeError('not on this machine')")
+import broken"""
+
+
+def test_a_timer_such_as_an_older_matplotlib_sets_costs_nothing(marked):
+    timed = TRAIN.replace("return", "t = threading.Timer(5, print); t.start(); t.cancel(); return")
+    assert earned(marked(train=f"import threading\n{timed}")) == FULL_MARKS
+
+
 @pytest.mark.parametrize(
     ("before", "inside", "hint"),
     [
         ("import absent\nscale = absent.one", "w = w * scale", "hw.no_package"),
         ("from absent import *", "w = w * one", "hw.no_package"),
         ("", "import absent", "hw.no_package"),
+        (BROKEN, "w = w * broken.one", "hw.no_package"),
         ("", "import os; os.abort()", "hw.lost"),
     ],
 )

@@ -12,6 +12,7 @@ import json
 import linecache
 import os
 import sys
+import threading
 import time
 import traceback
 import types
@@ -259,11 +260,17 @@ class Namespace:
         if _Inert.used or "perceptron_nb" in name:
             return {"problem": "library"}
         about_types = isinstance(error, TypeError | IndexError)
-        if isinstance(error, ImportError) or _Unseen.used:
+        if isinstance(error, ImportError) or _Unseen.used or _while_importing(error):
             return {"problem": "no_package", "detail": detail, "about_types": about_types}
         if isinstance(error, _NotNumbers):
             return {"problem": "not_numbers", "detail": str(error)}
         return {"problem": "error", "detail": detail, "about_types": about_types}
+
+
+def _while_importing(error: BaseException) -> bool:
+    """A package that fails to load here, in whatever way, is no fault of the student's."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(f.f_code.co_name == "<module>" and f.f_globals.get("__spec__") for f, _line in frames)
 
 
 def _needs_64_bits(error: BaseException) -> bool:
@@ -349,6 +356,8 @@ def _pretend() -> None:
     sys.meta_path.append(_UnseenImporter())
     vars(builtins).update(input=lambda *_: "", display=inert, get_ipython=inert, exit=sys.exit, quit=sys.exit)
     vars(time)["sleep"] = lambda seconds: None
+    # No thread can start here, and matplotlib 3.10 sets a timer when it is first imported.
+    threading.Timer.start = lambda self: None  # type: ignore[method-assign]
 
 
 def _print(*values: Any, **options: Any) -> None:
