@@ -26,8 +26,8 @@ FILES = [f"{group}.{name}" for group in ("first", "second")[: 1 + FULL] for name
 # Where the writer's checker and `watch` differ. The first is wrong at once from the start that it really
 # takes, and right from another. The second only goes on visiting after it has converged, which is allowed.
 DISPUTED = {("first.ball", "wrong_1"): 1, ("second.kernel_perceptron", "wrong_10"): None}
-# This one chooses between two equal errors, so rounding decides whether it goes wrong a step later.
-TIED = {("second.smo", "wrong_2"): 6}
+# These choose between two equal errors, so rounding decides whether they go wrong a step later.
+TIED = {("second.smo", "wrong_2"): 6, ("second.smo", "wrong_10"): 6}
 
 
 def load(file):
