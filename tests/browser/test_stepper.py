@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 
 import numpy as np
 import pytest
@@ -41,6 +42,13 @@ def drag_across(box):
     page.mouse.move(track["x"] + track["width"] + 5, track["y"], steps=40)
     page.mouse.up()
     return box.bounding_box() == frame
+
+
+def last_number(page):
+    """JupyterLab writes an output's text a little after the cell's count."""
+    output = page.locator(".jp-OutputArea-output").last
+    expect(output).to_have_text(re.compile(r"^\s*\d+\s*$"))
+    return int(output.inner_text())
 
 
 def pictures(page):
@@ -170,7 +178,7 @@ pn.stepper(Slow())"""
         before = prompts(page)[-1]
         page.locator(".jp-CodeCell .cm-content").last.press("Control+Enter")
         wait_until(lambda: prompts(page)[-1] not in (before, "[*]:", "[ ]:"))
-        return int(page.locator(".jp-OutputArea-output").last.inner_text())
+        return last_number(page)
 
     page.locator(".jp-CodeCell").last.scroll_into_view_if_needed()
     count()
@@ -182,7 +190,7 @@ pn.stepper(Slow())"""
 
 def test_running_a_cell_again_leaves_one_picture_and_no_old_widgets(show, page):
     box = show(MANGOES, "import ipywidgets; len(ipywidgets.widgets.widget._instances)")
-    count = page.locator(".jp-OutputArea-output").last.inner_text()
+    count = last_number(page)
     for _ in range(2):
         run_all(page)
     for k in range(1, 21):
@@ -190,7 +198,7 @@ def test_running_a_cell_again_leaves_one_picture_and_no_old_widgets(show, page):
         at_step(box, k)
     assert pictures(page) == (0, 1)
     assert page.locator(".jp-OutputArea-child").count() == 4
-    assert page.locator(".jp-OutputArea-output").last.inner_text() == count
+    assert last_number(page) == count
 
 
 def test_without_a_kernel_there_is_one_still_picture_and_no_error(lab, show, page):
