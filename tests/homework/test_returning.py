@@ -5,12 +5,12 @@ import io
 import shutil
 import subprocess
 import zipfile
-from pathlib import Path
 
 import nbformat
 import pytest
 
 from perceptron_nb.cli import main
+from tests.conftest import ROOT
 from tests.homework.lms import Canvas, Moodle, Person, as_csv, from_csv
 from tests.homework.students import work
 from tests.homework.teacher import class_page, feedback, moodle, put, rows_of, save
@@ -193,7 +193,7 @@ def test_a_name_with_spaces_and_no_quotation_marks(capsys):
 
 
 def test_git_leaves_out_what_the_guides_put_in_a_clone(tmp_path):
-    shutil.copy(Path(__file__).parents[2] / ".gitignore", tmp_path)
+    shutil.copy(ROOT / ".gitignore", tmp_path)
     put(
         tmp_path, dict.fromkeys(["count_near.py", "a b.zip", "a.csv", "conftest.py", "a/b.py"], b""), into="."
     )

@@ -233,7 +233,7 @@ def _numbers(layout: Layout, chosen: list[Column], decimal: str | None) -> NDArr
         return next(iter(shown)) if len(shown) == 1 else None
 
     for column in chosen:  # 8 among 7.5% and 2% could be 8% or 800%
-        if "%" in "".join(column.cells) and any(cell.endswith("%") for cell in column.cells):
+        if any(cell.endswith("%") for cell in column.cells):
             for line, cell in zip(layout.lines, column.cells, strict=True):
                 if not cell.endswith("%") and any(readings(cell).values()):
                     raise InputError("table.percent", line=line, column=column.name, value=cell)

@@ -40,7 +40,10 @@ class LmsRow(NamedTuple):
 
 def lms_rows(ledger: Ledger, students: Sequence[Student], titles: Sequence[str]) -> dict[Student, LmsRow]:
     """Two students who lead to one number are both left out. `titles` may head the homework's column."""
-    numbers = {student: _lms_number(ledger, student) for student in students}
+    listed = {id_: found for found, id_ in reversed(ledger.roster.numbers.items())}  # an ID's first number
+    numbers = {
+        student: _lms_number(ledger.worksheet, student, listed.get(student.id, "")) for student in students
+    }
     counts = Counter(numbers.values())
     numbers = {student: found for student, found in numbers.items() if found and counts[found] == 1}
     if sheet := ledger.worksheet:
@@ -54,11 +57,10 @@ def lms_rows(ledger: Ledger, students: Sequence[Student], titles: Sequence[str])
     return {student: LmsRow(found) for student, found in numbers.items()}
 
 
-def _lms_number(ledger: Ledger, student: Student) -> str:
+def _lms_number(worksheet: Worksheet | None, student: Student, by_id: str) -> str:
     """The sender's, unless the teacher typed another ID. A file that was emailed goes by its ID."""
-    sender = sent_by(ledger.worksheet, student)
-    by_id = next((found for found, id_ in ledger.roster.numbers.items() if id_ == student.id), "")
-    if ledger.worksheet and by_id not in ledger.worksheet.students:
+    sender = sent_by(worksheet, student)
+    if worksheet and by_id not in worksheet.students:
         by_id = ""
     return (by_id or sender) if student.party.sure == Sure.TEACHER else (sender or by_id)
 

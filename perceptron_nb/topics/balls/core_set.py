@@ -90,7 +90,7 @@ class SlidingCoreSet(CoreSet):
 
     def __init__(self, space: Space) -> None:
         super().__init__(space)
-        self._all_vc = space.with_all(0).copy()
+        self._all_vc = space.with_all[0].copy()
         self._towards: tuple[int, float] | None = None  # the last point's row, and its share before
 
     def add(self, v: Point) -> None:
@@ -101,7 +101,7 @@ class SlidingCoreSet(CoreSet):
         if self._towards:
             row, before = self._towards
             given = (self.alpha[self._place[row]] - before) / (1 - before)
-            self._all_vc += given * (self.space.with_all(row) - self._all_vc)
+            self._all_vc += given * (self.space.with_all[row] - self._all_vc)
             self._towards = None
         return self._all_vc if self._n_batches == 1 else self._all_vc[rows]
 
@@ -151,12 +151,12 @@ class KeptCoreSet(CoreSetWithDots):
         change = self.alpha - self._counted[: len(self.alpha)]
         (moved,) = (change != 0).nonzero()
         for row, amount in zip(self.rows[moved].tolist(), change[moved].tolist(), strict=True):
-            self._all_vc += amount * self.space.with_all(row)
+            self._all_vc += amount * self.space.with_all[row]
         self._counted[moved] = self.alpha[moved]
         return self._all_vc
 
     def _with_core(self, row: int) -> Floats:
-        return self.space.with_all(row)[self.rows]
+        return self.space.with_all[row][self.rows]
 
 
 def closeness(eps: float, radius: float, longest: float) -> float:

@@ -1,7 +1,7 @@
 """The points that a ball must hold. Only their dot products are ever asked for."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_nb.base.examples import Examples
 from perceptron_nb.base.messages import InputError
 from perceptron_nb.base.points import Floats, Ints
-from perceptron_nb.topics.kernels.kernel_functions import CACHE_BYTES, Kernel
+from perceptron_nb.topics.kernels.kernel_functions import CachedRows, Kernel
 
 EVERY = slice(None)
 
@@ -28,10 +28,9 @@ class Space:
         return np.asarray(self._moved[a] @ self._moved[b].T)
 
     @cached_property
-    def with_all(self) -> Callable[[int], Floats]:
-        """Gives a row's dot product with every point. A search comes back to its rows, so they are kept."""
-        room = CACHE_BYTES // (8 * len(self.lengths))
-        return lru_cache(room)(lambda row: self.dots(np.array([row]), EVERY)[0])
+    def with_all(self) -> CachedRows:
+        """`[row]` is that row's dot product with every point. A search comes back to its rows."""
+        return CachedRows(lambda rows: self.dots(rows, EVERY), np.arange(len(self.lengths)))
 
     def forget(self) -> None:
         """Let go of whatever was kept only to speed up a search."""

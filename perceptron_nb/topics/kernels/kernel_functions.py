@@ -73,7 +73,7 @@ class Kernel:
 
     def cached_rows(self, X: Any) -> Any:
         """X's kernel matrix K, as a rule reads it: K[i] is a row."""
-        return _CachedRows(self.against(X), X)
+        return CachedRows(self.against(X), X)
 
 
 KernelLike: TypeAlias = (
@@ -81,7 +81,7 @@ KernelLike: TypeAlias = (
 )  # a function takes two batches, and gives their matrix
 
 
-class _CachedRows:
+class CachedRows:
     """A row is worked out when it is asked for. The latest are kept, up to 64 MB."""
 
     def __init__(self, rows: Callable[[Any], Floats], X: Any) -> None:
